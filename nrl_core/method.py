@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 MAX_STEPS = 60
 """A method yields about this many steps at most: enough for a smooth replay, few enough to cost little."""
+SECONDS_PER_ELEMENT = 5e-5
+"""What a node or an edge costs a method that has no estimate of its own."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,15 @@ class Method(Parameters):
     def unfit(self, graph: Graph) -> str | None:
         """Why these settings cannot run on the graph, beyond the level and limits in `info`, as a sentence."""
         return None
+
+    @classmethod
+    def defaults_for(cls, graph: Graph) -> Mapping[str, Value]:
+        """Lighter defaults for a large graph. They never replace a setting that was given, and users are told."""
+        return {}
+
+    def seconds(self, graph: Graph) -> float:
+        """About how long one training takes on one core, to within a factor of two or three."""
+        return SECONDS_PER_ELEMENT * (graph.nodes + graph.edges)
 
     @abstractmethod
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]: ...

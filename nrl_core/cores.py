@@ -1,0 +1,58 @@
+"""Spreads pieces of work over the cores that this process may use. No result may depend on how many those are."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+Piece, Result = TypeVar("Piece"), TypeVar("Result")
+
+
+@cache
+def on_machine() -> int:
+    import loky
+
+    return int(loky.cpu_count())
+
+
+_allowance: Callable[[], int] = on_machine
+
+
+def allow(allowance: Callable[[], int]) -> None:
+    """A worker's share of the cores changes as other work comes and goes, so it is asked for each time."""
+    global _allowance
+    _allowance = allowance
+
+
+def available() -> int:
+    return max(1, _allowance())
+
+
+def side_by_side(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> list[Result]:
+    """The result of each piece, in order. It gains only where `work` releases the GIL, as `nogil` kernels do."""
+    waiting = list(enumerate(pieces))[::-1]
+    results: dict[int, Result] = {}
+
+    def drain() -> None:
+        while True:
+            try:
+                index, piece = waiting.pop()
+            except IndexError:
+                return
+            results[index] = work(piece)
+
+    helpers = [_threads().submit(drain) for _ in range(min(available(), len(waiting)) - 1)]
+    try:
+        drain()
+    finally:
+        waiting.clear()
+        # A helper that has not started has nothing left to do, and waiting for it could deadlock a nested call.
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    return [results[index] for index in sorted(results)]
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(max(1, on_machine() - 1), "nrl")
