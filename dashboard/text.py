@@ -26,3 +26,10 @@ def counted(count: int, one: str, several: str = "") -> str:
 
 def listed(words: list[str]) -> str:
     return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
+
+
+def duration(seconds: float) -> str:
+    """Rounded as coarsely as an estimate deserves."""
+    if seconds < 55:
+        return f"{max(1, round(seconds)) if seconds < 10 else round(seconds / 5) * 5} s"
+    return f"{round(seconds / 60)} min" if seconds < 90 * 60 else f"{round(seconds / 3600)} h"

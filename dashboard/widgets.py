@@ -31,7 +31,8 @@ def parameter_widget(parameter: Parameter, value: Value, key: str) -> Value:
         return st.selectbox(label, parameter.choices, index, lambda each: each.replace("_", " "), key=key, help=help)
     if parameter.log:
         # The options depend on the first value only, so that the slider's stops stay put while it is dragged.
-        stops = st.session_state.setdefault(f"{key}:stops", _stops(parameter, value))
+        if value not in (stops := st.session_state.get(f"{key}:stops", ())):
+            stops = st.session_state[f"{key}:stops"] = _stops(parameter, value)
         return parameter.kind(st.select_slider(label, stops, value, lambda each: f"{each:g}", key=key, help=help))
     low, high = parameter.kind(parameter.low), parameter.kind(parameter.high)
     if parameter.kind is int and high - low > 100_000:

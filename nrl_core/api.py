@@ -39,7 +39,8 @@ def _request(data: Any, algorithm: str, tasks: Iterable[str] | None, settings: d
 def embed(data: Any, algorithm: str, **settings: Any) -> Embedding:
     """Train in this process and keep nothing. Settings are the method's parameters, `preset` and `seed`."""
     request = _request(data, algorithm, (), settings)
-    return Embedding(request.data.ids.tolist(), experiment.train(request).vectors)
+    step = experiment.train(request)
+    return Embedding(request.data.ids.tolist(), step.vectors, (*request.notes, *step.notes))
 
 
 def run(data: Any, algorithm: str, *, tasks: Iterable[str] | None = None, **settings: Any) -> Run:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from nrl_core.errors import NotApplicableError
 from nrl_core.method import Method, Projection
-from nrl_core.parameters import unknown
+from nrl_core.parameters import Value, unknown
 
 if TYPE_CHECKING:
     from nrl_core.dataset import Dataset
@@ -55,8 +55,11 @@ def family_of(name: str) -> str:
     return FAMILIES[algorithms()[name].__module__.split(".")[2]]
 
 
-def algorithm(name: str, settings: Mapping[str, Any] | None = None) -> Method:
-    """The named method with its settings checked. A `preset` among them fills in those that are not given."""
+def algorithm(name: str, settings: Mapping[str, Any] | None = None, data: Dataset | None = None) -> Method:
+    """The named method with its settings checked. A `preset` among them fills in those that are not given.
+
+    With `data`, the remaining defaults suit its size.
+    """
     if name not in algorithms():
         raise unknown("algorithm", name, algorithms())
     kind, values = algorithms()[name], dict(settings or {})
@@ -64,7 +67,23 @@ def algorithm(name: str, settings: Mapping[str, Any] | None = None) -> Method:
         if preset not in kind.info.presets:
             raise unknown(f"{name} preset", str(preset), kind.info.presets)
         values = {**kind.info.presets[preset], **values}
-    return kind.parse(values)
+    return kind.parse({**(lighter_defaults(kind, data) if data else {}), **values})
+
+
+def lighter_defaults(kind: type[Method], data: Dataset) -> dict[str, Value]:
+    """The defaults that differ on data of this size."""
+    adapted = kind.defaults_for(data.graph) if kind.info.level == data.level else {}
+    return {name: value for name, value in adapted.items() if value != kind.model_fields[name].default}
+
+
+def size_note(method: Method, data: Dataset) -> str | None:
+    """Tells which lighter defaults are in use."""
+    changes = [
+        f"{name} is {value}, not {type(method).model_fields[name].default}"
+        for name, value in lighter_defaults(type(method), data).items()
+        if getattr(method, name) == value
+    ]
+    return f"Large data gets lighter defaults: {'; '.join(changes)}." if changes else None
 
 
 def projection(name: str, settings: Mapping[str, Any] | None = None) -> Projection:
@@ -93,9 +112,13 @@ def why_unfit(method: Method, data: Dataset) -> str | None:
     if reason is None:
         return None
     for name in (*USUAL.values(), "wl_kernel", *algorithms()):
-        if _obstacle(other := algorithm(name), data) is None:
+        if _obstacle(other := algorithm(name, data=data), data) is None:
             return f"{reason.removesuffix('.')}; try {other.info.title}."
     return reason
+
+
+def why_defaults_unfit(name: str, data: Dataset) -> str | None:
+    return why_unfit(algorithm(name, data=data), data)
 
 
 def require_fit(method: Method, data: Dataset) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 import scipy.linalg  # noqa: F401 (loads SciPy's own BLAS, so that `one_blas_thread` finds it)
 from threadpoolctl import threadpool_limits
 
+from nrl_core import cores
 from nrl_core.dataset import Split
 from nrl_core.errors import TrainingError
 from nrl_core.evaluation.classify import classify
@@ -29,6 +30,7 @@ from nrl_core.request import Request
 Part = Callable[[Report], Record]
 TRAINING_SHARE = 0.95
 """Of a part's progress; scoring takes the rest."""
+SCORING_SECONDS_PER_ROW = 4e-5
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:
@@ -141,9 +143,15 @@ def parts(request: Request) -> list[Part]:
     return found
 
 
+def seconds(request: Request) -> float:
+    """A rough wait for the whole run, with its parts side by side."""
+    one_part = request.method.seconds(request.data.graph) + SCORING_SECONDS_PER_ROW * request.data.graph.rows
+    return one_part * max(1, len(parts(request)) / cores.on_machine())
+
+
 def assemble(request: Request, results: list[Record]) -> Record:
     """One record from the parts' results. With folds, each classification score becomes the mean over them."""
-    record = Record.merge([Record(facts=request.description), *results])
+    record = Record.merge([Record(facts=request.description, notes=request.notes), *results])
     if len(request.splits) < 2:
         return record
     facts = dict(record.facts)

@@ -70,7 +70,7 @@ class Request(Sendable):
         tasks: Iterable[str] | None = None,
     ) -> Self:
         """A request that is known to fit its data. Without `tasks`, it has the usual ones that fit."""
-        method = catalog.algorithm(algorithm, settings)
+        method = catalog.algorithm(algorithm, settings, data)
         catalog.require_fit(method, data)
         wanted = [task for task in DEFAULT_TASKS if not why_not(task, data)] if tasks is None else list(tasks)
         for task in wanted:
@@ -97,6 +97,10 @@ class Request(Sendable):
     @cached_property
     def id(self) -> str:
         return content_key(self.description)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(filter(None, [catalog.size_note(self.method, self.data)]))
 
     @cached_property
     def splits(self) -> list[Split]:

@@ -22,6 +22,8 @@ class Embedding:
     ids: list[str]
     vectors: np.ndarray
     """Float32, a row per id."""
+    notes: tuple[str, ...] = ()
+    """What you should know about them, such as a default that was lowered for a large graph."""
 
     def to_frame(self) -> pd.DataFrame:
         """The vectors as a table, indexed by id."""
@@ -50,7 +52,7 @@ class Run:
 
     @property
     def embedding(self) -> Embedding:
-        return Embedding(self.data.ids.tolist(), self.vectors)
+        return Embedding(self.data.ids.tolist(), self.vectors, self.notes)
 
     @property
     def algorithm(self) -> str:

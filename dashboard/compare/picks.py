@@ -65,7 +65,7 @@ def _options(desk: Desk) -> RunOptions:
 
 def _add_a_method(desk: Desk, data: Dataset) -> None:
     key, kinds = desk.key("add"), catalog.algorithms()
-    names = desk.remembered("fitting", lambda: [n for n in kinds if not catalog.why_unfit(catalog.algorithm(n), data)])
+    names = desk.remembered("fitting", lambda: [n for n in kinds if not catalog.why_defaults_unfit(n, data)])
 
     def add() -> None:
         if name := st.session_state[key]:

@@ -52,7 +52,7 @@ def show(desk: Desk, data: Dataset) -> None:
     )
     with st.container(horizontal=True):
         for title, (about, recipes) in STARTERS.items():
-            if not any(catalog.why_unfit(catalog.algorithm(*recipe), data) for recipe in recipes):
+            if not any(catalog.why_unfit(catalog.algorithm(*recipe, data), data) for recipe in recipes):
                 with st.container(border=True, width=244, height="stretch", vertical_alignment="distribute"):
                     st.markdown(f"**{title}**  \n:gray[{about}]")
                     play = ":material/play_arrow:"

@@ -23,7 +23,7 @@ READY_MADE = {
 def ready_made(desk: Desk, data: Dataset) -> None:
     def begin(algorithm: str, axes: dict[str, str], other_data: tuple[str, ...]) -> None:
         setup = desk.choices
-        if catalog.why_unfit(catalog.algorithm(algorithm), data):
+        if catalog.why_defaults_unfit(algorithm, data):
             setup.data = next(name for name in other_data if entries()[name].is_ready())
         setup.algorithm, setup.axes[algorithm], setup.settings[algorithm] = algorithm, dict(axes), {}
         desk.start_now, desk.edition = True, desk.edition + 1

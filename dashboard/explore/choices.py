@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from nrl_core import catalog
+from nrl_core.dataset import Dataset
 from nrl_core.datasets.catalogue import entries
 from nrl_core.errors import InputError
 from nrl_core.evaluation.links import MOST_SUGGESTIONS
 from nrl_core.options import RunOptions
 from nrl_core.parameters import Parameters, Value, number
+from nrl_core.request import Request
 from nrl_core.store import DATA_PREFIX
 
 Values = dict[str, Value]
@@ -48,12 +50,28 @@ class Choices:
     data_settings: dict[str, Values] = field(default_factory=lambda: defaultdict(dict))
     settings: dict[str, Values] = field(default_factory=lambda: defaultdict(dict))
     projection_settings: dict[str, Values] = field(default_factory=lambda: defaultdict(dict))
+    lighter: dict[str, Values] = field(default_factory=dict)
+    """For each algorithm, the size-adapted defaults that its settings were last fitted to."""
+
+    def suit_size(self, data: Dataset) -> None:
+        """Move the algorithm's settings that are still at a default to this data's defaults."""
+        kind, settings = catalog.algorithms()[self.algorithm], self.settings[self.algorithm]
+        usual, new = kind().model_dump(), catalog.lighter_defaults(kind, data)
+        # Settings from an address or a saved run have not been fitted before, and all of them were meant.
+        old = usual | self.lighter[self.algorithm] if self.algorithm in self.lighter else {}
+        for name, value in (usual | new).items():
+            if settings.get(name) in (None, old.get(name)):
+                settings[name] = value
+        self.lighter[self.algorithm] = new
 
     @property
     def training(self) -> Values:
         """All that decides a run on the chosen data."""
         method = catalog.algorithm(self.algorithm, self.settings[self.algorithm])
         return {"algorithm": self.algorithm, **method.model_dump(), **self.options}
+
+    def request(self, data: Dataset) -> Request:
+        return Request.checked(data, self.algorithm, self.settings[self.algorithm], RunOptions.parse(self.options))
 
     def address(self, training: Values) -> dict[str, str]:
         """The query that gives the picture on show, whose training may lag behind the widgets."""

@@ -20,8 +20,6 @@ from dashboard.text import literal
 from nrl_core import catalog
 from nrl_core.dataset import Dataset
 from nrl_core.errors import DownloadError, NotApplicableError, NrlError
-from nrl_core.options import RunOptions
-from nrl_core.request import Request
 from nrl_core.view import messages
 from nrl_core.view.messages import LinkSet
 
@@ -73,8 +71,7 @@ def _train_if_due(session: Session, data: Dataset) -> str:
     if not is_asked and (session.training is None or sidebar.untrained(session)):
         choices.options["folds"] = 1
     try:
-        settings = choices.settings[choices.algorithm]
-        request = Request.checked(data, choices.algorithm, settings, RunOptions.parse(choices.options))
+        request = choices.request(data)
     except NotApplicableError as error:
         return str(error)
     is_small = graph.nodes <= SMALL_NODES and graph.edges <= SMALL_EDGES

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from dashboard import sources
+from dashboard import sources, visitor
 from dashboard.explore.session import Session
 from dashboard.method_card import card_text
-from dashboard.text import listed, literal
+from dashboard.text import duration, listed, literal
 from dashboard.widgets import parameter_widgets
-from nrl_core import catalog
+from nrl_core import catalog, experiment
 from nrl_core.dataset import Dataset
 from nrl_core.datasets.catalogue import entries
 from nrl_core.imported import method_title
@@ -15,6 +15,7 @@ from nrl_core.options import RunOptions
 
 COMMON = ("dimensions", "epochs")
 """Most methods have these, so they go below what is particular to one."""
+LONG_SECONDS = 5
 
 
 def choose_data(session: Session) -> None:
@@ -50,7 +51,7 @@ def data_card(data: Dataset) -> None:
 
 
 def _reasons(data: Dataset) -> dict[str, str | None]:
-    return {name: catalog.why_unfit(catalog.algorithm(name), data) for name in catalog.algorithms()}
+    return {name: catalog.why_defaults_unfit(name, data) for name in catalog.algorithms()}
 
 
 def algorithm_box(session: Session, data: Dataset) -> None:
@@ -84,7 +85,7 @@ def _presets(session: Session) -> None:
     presets = {"defaults": {}, **catalog.algorithms()[choices.algorithm].info.presets}
 
     def apply(name: str) -> None:
-        choices.settings[choices.algorithm] = dict(presets[name])
+        choices.settings[choices.algorithm] = choices.lighter[choices.algorithm] | dict(presets[name])
         session.edition += 1
 
     with st.container(horizontal=True, gap="xsmall"):
@@ -111,7 +112,10 @@ def scoring_options(session: Session, data: Dataset) -> None:
 def choose_method(session: Session, data: Dataset) -> None:
     choices = session.choices
     algorithm_box(session, data)
-    settings, key = choices.settings[choices.algorithm], session.key(choices.algorithm)
+    choices.suit_size(data)
+    # With other defaults the widgets are new ones, which take their values from `choices`.
+    settings, lighter = choices.settings[choices.algorithm], choices.lighter[choices.algorithm]
+    key = session.key(":".join([choices.algorithm, *map(str, lighter.values())]))
     declared = sorted(catalog.algorithms()[choices.algorithm].declared().values(), key=lambda each: each.name in COMMON)
     remark = st.empty()
     parameter_widgets([each for each in declared if each.main], settings, key)
@@ -124,8 +128,11 @@ def choose_method(session: Session, data: Dataset) -> None:
     method = catalog.algorithm(choices.algorithm, settings)
     if reason := catalog.why_unfit(method, data):
         remark.warning(literal(reason))
-    elif ignored := catalog.ignored(method, data):
-        remark.caption(f"{literal(method.info.title)} ignores the {listed(ignored)}.")
+        return
+    ignored = catalog.ignored(method, data)
+    remarks = [ignored and f"{method.info.title} ignores the {listed(ignored)}.", catalog.size_note(method, data)]
+    if told := " ".join(each for each in remarks if each):
+        remark.caption(literal(told))
 
 
 def untrained(session: Session) -> list[str]:
@@ -138,6 +145,13 @@ def untrained(session: Session) -> list[str]:
     return [name.replace("_", " ") for name, value in wanted.items() if shown.get(name) != value]
 
 
+def _expected_seconds(session: Session) -> float:
+    """How long Train would take: nothing where its run is saved."""
+    assert session.data
+    request = session.choices.request(session.data)
+    return 0 if visitor.store().has_run(request) else experiment.seconds(request)
+
+
 def train_bar(session: Session, can_train: bool) -> None:
     with st.container(key="train-bar", gap="xsmall"):
         run = None if session.is_training else session.run
@@ -145,6 +159,8 @@ def train_bar(session: Session, can_train: bool) -> None:
             st.markdown(f":primary[:material/visibility: On show: {literal(method_title(run.algorithm))}]")
         if changed := untrained(session):
             st.markdown(f":orange[:material/pending: Not yet trained: {listed(changed)}]")
+        if can_train and not session.is_training and (seconds := _expected_seconds(session)) >= LONG_SECONDS:
+            st.markdown(f":gray[:material/schedule: Training takes roughly {duration(seconds)}]")
         with st.container(horizontal=True, gap="xsmall"):
             st.button(
                 "Train",

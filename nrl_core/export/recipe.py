@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nrl_core import catalog
+from nrl_core.dataset import Dataset
 from nrl_core.datasets.catalogue import entries
 from nrl_core.options import DEFAULT_TASKS, RunOptions
 from nrl_core.request import why_not
@@ -35,11 +36,13 @@ class Source:
         return not has_commas and all(text == text.strip() for text in texts if isinstance(text, str))
 
 
-def changed_settings(facts: Mapping[str, Any]) -> dict[str, Any]:
+def changed_settings(facts: Mapping[str, Any], data: Dataset | None = None) -> dict[str, Any]:
     """The seed, and whatever else of a saved run differs from what `nrl.run` would assume."""
-    declared = catalog.algorithms()[facts["algorithm"]].declared() | RunOptions.declared()
+    kind = catalog.algorithms()[facts["algorithm"]]
+    declared = kind.declared() | RunOptions.declared()
     settings = {**facts["parameters"], **facts["options"]}
     usual = {name: parameter.default for name, parameter in declared.items() if name != "seed"}
+    usual |= catalog.lighter_defaults(kind, data) if data else {}
     usual["standard_split"] = settings.get("labelled_share") == usual["labelled_share"]
     return {name: value for name, value in settings.items() if name not in usual or value != usual[name]}
 
@@ -59,7 +62,7 @@ def _call(target: str, function: str, first: list[str], named: Mapping[str, Any]
 
 def python_lines(run: Run, source: Source) -> str:
     tasks = _changed_tasks(run)
-    settings = changed_settings(run.record.facts) | ({} if tasks is None else {"tasks": tasks})
+    settings = changed_settings(run.record.facts, run.data) | ({} if tasks is None else {"tasks": tasks})
     lines = [
         "import nrl_core as nrl\n",
         _call("data", "load", [repr(source.name)], source.given),
@@ -89,7 +92,7 @@ def command(run: Run, source: Source) -> str:
             words += _switch(f"--{name}", value)
         else:
             words += ["--data-set", f"{name}={_text(value)}"]
-    for name, value in changed_settings(run.record.facts).items():
+    for name, value in changed_settings(run.record.facts, run.data).items():
         words += (
             [f"--{name.replace('_', '-')}", _text(value)] if name in SWITCHES else ["--set", f"{name}={_text(value)}"]
         )

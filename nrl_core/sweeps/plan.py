@@ -99,7 +99,7 @@ def grid(
 
 def every_method(data: Dataset, options: RunOptions | None = None, seeds: int = 1) -> Plan:
     """Each method that fits the data, with its defaults, the quickest first."""
-    names = [name for name in quickest_first() if not catalog.why_unfit(catalog.algorithm(name), data)]
+    names = [name for name in quickest_first() if not catalog.why_defaults_unfit(name, data)]
     _require_size(len(names), seeds)
     cells = [Cell({"algorithm": name}, with_seeds(Request.checked(data, name, {}, options), seeds)) for name in names]
     return Plan(data, {"algorithm": [*names]}, cells)
