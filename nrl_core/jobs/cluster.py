@@ -12,6 +12,7 @@ from typing import Any
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
+from nrl_core import cores
 from nrl_core.dataset import Dataset
 from nrl_core.errors import ClusterError
 from nrl_core.jobs.pool import Workers
@@ -39,6 +40,7 @@ class _Held:
 def _call(version: str, function: Callable[..., Any], *arguments: Any) -> Any:
     if version != VERSION:
         raise ClusterError(f"A worker has NRL Explorer {VERSION}; install {version} there, as it is here.")
+    cores.allow(lambda: 1)  # how the machine is shared out is for whoever starts its Dask workers
     plugins: Any = get_worker().plugins
     return function(*(plugins[each.plugin].data if isinstance(each, _Held) else each for each in arguments))
 

@@ -11,11 +11,14 @@ from concurrent.futures import Executor, Future
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from multiprocessing.shared_memory import SharedMemory
 from typing import Any
 
 import loky
 import psutil
 from tqdm import tqdm
+
+from nrl_core.jobs import busy
 
 IDLE_SECONDS = 0.4
 """How long a worker waits for real work before it takes up a chore."""
@@ -41,8 +44,9 @@ class Chore:
     is_due: Callable[[], bool] = lambda: True
 
 
-def _begin(parent: int, niceness: int) -> None:
+def _begin(parent: int, niceness: int, at_work: SharedMemory) -> None:
     """Runs in each worker. Ctrl+C is for the parent to act on, and a killed parent leaves no orphan."""
+    busy.share_cores(at_work)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # UMAP's progress bar would make a named semaphore, which a killed worker leaves behind.
     tqdm.set_lock(threading.RLock())
@@ -64,7 +68,8 @@ def new_worker(niceness: int = 0) -> loky.ProcessPoolExecutor:
     environment = {"OMP_WAIT_POLICY": "passive"}
     # By default loky takes the growth from importing torch for a leak, and replaces the worker just as it is warm.
     environment["LOKY_MAX_MEMORY_LEAK_SIZE"] = "3e9"
-    return loky.ProcessPoolExecutor(1, initializer=_begin, initargs=(os.getpid(), niceness), env=environment)
+    arguments = (os.getpid(), niceness, busy.shown())
+    return loky.ProcessPoolExecutor(1, initializer=_begin, initargs=arguments, env=environment)
 
 
 class WorkerPool(Workers):
@@ -125,7 +130,8 @@ class WorkerPool(Workers):
         if not future.set_running_or_notify_cancel():
             return
         try:
-            result = self._start(slot, future, work).result()
+            with busy.counted():
+                result = self._start(slot, future, work).result()
         except Exception as error:
             with self._lock:
                 self._running.pop(future, None)

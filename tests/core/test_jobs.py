@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 import nrl_core as nrl
-from nrl_core import catalog, experiment, questions
+from nrl_core import catalog, cores, experiment, questions
 from nrl_core.errors import TrainingError
 from nrl_core.jobs.board import Board
 from nrl_core.jobs.job import Job
@@ -88,6 +88,25 @@ def test_a_quick_question_does_not_queue_behind_trainings(pools):
     for blocker in blockers:
         assert blocker.state == "running"
         blocker.stop()
+
+
+def test_a_worker_has_the_cores_that_other_work_leaves_free(pools):
+    def watch(report):
+        cores.on_machine, real = lambda: 8, cores.on_machine
+        try:
+            while True:
+                time.sleep(0.02)
+                report(Update(0.5, loss=cores.available()))
+        finally:
+            cores.on_machine = real
+
+    first = start(pools[0], watch)
+    wait_until(lambda: first.updates and first.updates[-1].loss == 8)
+    second = start(pools[1], watch)
+    wait_until(lambda: second.updates and first.updates[-1].loss == second.updates[-1].loss == 4)
+    second.stop()
+    wait_until(lambda: first.updates[-1].loss == 8)
+    first.stop()
 
 
 def test_a_request_can_be_sent_while_the_page_first_reads_its_cached_values():
