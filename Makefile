@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint docs setup
+.PHONY: run test lint docs bench setup
 
 run: setup
 	$(BIN)/nrl-dashboard
@@ -18,6 +18,10 @@ lint: setup
 docs: setup
 	$(BIN)/python -m nrl_core.reference > docs/algorithms.md
 	$(BIN)/python -m benchmarks.screenshot
+
+bench: setup
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[dev,bench]"
+	$(BIN)/python -m benchmarks $(ONLY)
 
 setup: .venv/installed
 
