@@ -1,10 +1,11 @@
 """Weighted Manhattan distances between two sets of vectors, which no matrix product gives."""
 
-import numba
 import numpy as np
 
+from nrl_core.backends.jit import njit
 
-@numba.njit(cache=True, fastmath=True, nogil=True)
+
+@njit(cache=True, fastmath=True, nogil=True)
 def weighted_manhattan(left: np.ndarray, right: np.ndarray, weights: np.ndarray) -> np.ndarray:
     distances = np.empty((len(left), len(right)), dtype=np.float32)
     for start in range(0, len(right), 64):  # a tile of `right` stays in the cache while `left` streams past

@@ -1,9 +1,9 @@
 """The one walk engine: exact weighted, directed, second-order walks, in memory linear in the edges."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from nrl_core.backends.jit import njit
 from nrl_core.backends.sampling import stream, uniform
 
 END = -1

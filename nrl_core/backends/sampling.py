@@ -1,7 +1,8 @@
 """Random numbers for numba kernels. The state is passed by hand, so no thread or other job can disturb a stream."""
 
 import numpy as np
-from numba import njit
+
+from nrl_core.backends.jit import njit
 
 
 def stream(*keys: int) -> np.uint64:

@@ -1,8 +1,9 @@
 """struc2vec's measure of how alike two nodes' surroundings are, ring by ring, with the paper's three shortcuts."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
+
+from nrl_core.backends.jit import njit
 
 BINS_PER_DOUBLING = 8
 """Degrees closer than 9% count as one, which keeps a dense graph's sequences short. Up to 12 all are told apart."""

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
-from numba import njit
 
+from nrl_core.backends.jit import njit
 from nrl_core.backends.kernels.picture import Stage
 from nrl_core.backends.random_walks import END, Walker
 from nrl_core.backends.sampling import stream

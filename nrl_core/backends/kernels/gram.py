@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from scipy import sparse
+
+from nrl_core.backends.jit import njit
 
 COMMON_SHARE = 1 / 12
 """A feature found in more than this share of the graphs is cheaper to multiply as a dense column."""

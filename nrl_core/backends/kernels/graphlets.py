@@ -7,10 +7,10 @@ from collections import Counter
 from itertools import combinations
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from scipy.special import comb
 
+from nrl_core.backends.jit import njit
 from nrl_core.backends.kernels.counts import links, owners
 from nrl_core.graph import Graph, as_csr
 

@@ -1,9 +1,9 @@
 """Counts of shortest paths by their end labels and length, by breadth-first search from every node."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from nrl_core.backends.jit import njit
 from nrl_core.backends.kernels.counts import codes, owners
 from nrl_core.graph import Graph
 

@@ -1,7 +1,8 @@
 """The two forces of t-SNE. Points are float32 columns of a 3 × n array, with a third row of zeros in the plane."""
 
 import numpy as np
-from numba import njit
+
+from nrl_core.backends.jit import njit
 
 LEAF = 32
 OPENING = 0.7

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 import torch
-from numba import njit
 from torch import Tensor
 
+from nrl_core.backends.jit import njit
 from nrl_core.backends.neural.sparse import Pattern
 
 _kernel = njit(cache=True, fastmath={"contract", "reassoc", "arcp"}, error_model="numpy", nogil=True)

@@ -1,8 +1,8 @@
 """What a node's context must predict: a few yes-or-no questions, each a row of the output matrix and a sign."""
 
 import numpy as np
-from numba import njit
 
+from nrl_core.backends.jit import njit
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import alias_table, draw, uniform
 from nrl_core.backends.skipgram.lanes import TILE

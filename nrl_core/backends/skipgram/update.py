@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from nrl_core.backends.jit import njit
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import uniform
 from nrl_core.backends.skipgram import lanes
