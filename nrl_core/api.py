@@ -1,6 +1,7 @@
 """The public functions. `nrl_core` hands them out on first use, so that importing it costs nothing."""
 
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -48,7 +49,10 @@ def run(data: Any, algorithm: str, *, tasks: Iterable[str] | None = None, **sett
 
     Settings are the method's parameters, `preset`, and `seed`, `split_seed`, `labelled_share`, `folds`, `link_scorer`.
     """
-    return run_with(data, algorithm, settings, tasks)
+    result = run_with(data, algorithm, settings, tasks)
+    if result.unsaved:
+        warnings.warn(result.unsaved, stacklevel=2)
+    return result
 
 
 def run_with(
@@ -59,7 +63,7 @@ def run_with(
     if saved := store.find_run(request):
         return saved
     record = experiment.perform(request, report)
-    return store.save_run(request, record, time.perf_counter() - start)
+    return store.save_if_possible(request, record, time.perf_counter() - start)
 
 
 def sweep(

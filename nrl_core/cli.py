@@ -1,7 +1,10 @@
 """The `nrl` command. Heavy imports wait until a command needs them, so that `nrl list` answers at once."""
 
 import argparse
+import io
 import json
+import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
     from nrl_core.dataset import Dataset
 
 RUN_OPTIONS = ("seed", "split_seed", "labelled_share", "folds", "link_scorer")
+ASSIGNING_FLAGS = ("--set", "--data-set")
 
 
 class Parser(argparse.ArgumentParser):
@@ -46,18 +50,18 @@ def _parser() -> Parser:
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help="a reading option or a generator's setting",
+        help="reading options or a generator's settings, one or more",
     )
 
-    listing = commands.add_parser("list", parents=[output], help="list the data sets or the algorithms")
-    listing.add_argument("what", choices=["datasets", "algorithms"])
+    listing = commands.add_parser("list", parents=[output], help="list the data sets and the algorithms")
+    listing.add_argument("what", nargs="?", choices=list(LISTS), help="only these")
     listing.set_defaults(command=_list)
     commands.add_parser("info", parents=[data], help="describe a data set").set_defaults(command=_info)
 
     training = Parser(add_help=False, parents=[data])
     training.add_argument("algorithm", metavar="ALGORITHM", help="a name from `nrl list algorithms`")
     training.add_argument(
-        "--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter, or preset=NAME"
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="one or more parameters, or preset=NAME"
     )
     training.add_argument(
         "--tasks", metavar="A,B", help=f"any of {', '.join(TASKS)} (default: the first three, where they fit)"
@@ -88,6 +92,19 @@ def _parser() -> Parser:
     reproduce.add_arguments(tables)
     tables.set_defaults(command=reproduce.main)
     return parser
+
+
+def _one_per_flag(words: Sequence[str]) -> Iterator[str]:
+    """Repeats the flag in `--set p=1 q=2`. With argparse's own `nargs`, it would swallow a DATA that follows it."""
+    flag = ""
+    for previous, word in zip(["", *words], words, strict=False):
+        if previous in ASSIGNING_FLAGS:
+            flag = previous
+        elif flag and re.match(r"\w+=", word):
+            yield flag
+        else:
+            flag = name if (name := word.partition("=")[0]) in ASSIGNING_FLAGS else ""
+        yield word
 
 
 def _assignments(texts: list[str]) -> dict[str, Any]:
@@ -126,31 +143,39 @@ def _print_rows(rows: Sequence[Sequence[object]]) -> None:
         print("  ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
-def _list(arguments: argparse.Namespace) -> None:
+def _datasets() -> list[dict[str, Any]]:
     from nrl_core.datasets.catalogue import entries
 
-    found: list[dict[str, Any]]
-    if arguments.what == "datasets":
-        found = [
-            {name: getattr(entry, name) for name in ("id", "title", "level", "origin", "size")}
-            for entry in entries().values()
-        ]
-    else:
-        found = [
-            {
-                "id": name,
-                "title": kind.info.title,
-                "level": kind.info.level,
-                "family": catalog.family_of(name),
-                "parameters": kind().model_dump(),
-                "presets": list(kind.info.presets),
-            }
-            for name, kind in catalog.algorithms().items()
-        ]
+    columns = ("id", "title", "level", "origin", "size")
+    return [{name: getattr(entry, name) for name in columns} for entry in entries().values()]
+
+
+def _algorithms() -> list[dict[str, Any]]:
+    return [
+        {
+            "id": name,
+            "title": kind.info.title,
+            "level": kind.info.level,
+            "family": catalog.family_of(name),
+            "parameters": kind().model_dump(),
+            "presets": list(kind.info.presets),
+        }
+        for name, kind in catalog.algorithms().items()
+    ]
+
+
+LISTS = {"datasets": _datasets, "algorithms": _algorithms}
+
+
+def _list(arguments: argparse.Namespace) -> None:
+    found = {what: listed() for what, listed in LISTS.items() if arguments.what in (None, what)}
     if arguments.json:
-        print(json.dumps(found, indent=2))
-    else:
-        _print_rows([[value for value in entry.values() if isinstance(value, str)] for entry in found])
+        print(json.dumps(found.get(arguments.what, found), indent=2))
+        return
+    for number, (what, entries) in enumerate(found.items()):
+        if not arguments.what:
+            print("\n" * number + what.upper())
+        _print_rows([[value for value in entry.values() if isinstance(value, str)] for entry in entries])
 
 
 def _info(arguments: argparse.Namespace) -> None:
@@ -169,13 +194,16 @@ def _settings_and_tasks(arguments: argparse.Namespace) -> tuple[dict[str, Any], 
     return settings, tasks
 
 
-def _run(arguments: argparse.Namespace) -> None:
+def _run(arguments: argparse.Namespace) -> int:
+    """Returns 1 if the run could not be saved, after giving its results."""
     from nrl_core import api
 
     settings, tasks = _settings_and_tasks(arguments)
     data = _load(arguments)
     with _progress_bar("Training") as advance:
         run = api.run_with(data, arguments.algorithm, settings, tasks, lambda update: advance(update.progress))
+    if run.unsaved:
+        print(run.unsaved, file=sys.stderr)
     if arguments.out:
         from nrl_core.export import Source, write_folder
 
@@ -186,6 +214,7 @@ def _run(arguments: argparse.Namespace) -> None:
         scores = [(name, f"{value:.4f}") for name, value in run.scores.items() if not name.startswith("validation_")]
         notes = [("note", note) for note in (*data.notes, *run.notes)]
         _print_rows([("id", run.id), ("seconds", f"{run.seconds:.2f}"), *scores, *notes])
+    return int(bool(run.unsaved))
 
 
 def _sweep(arguments: argparse.Namespace) -> int:
@@ -226,11 +255,23 @@ def _warm(arguments: argparse.Namespace) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows a pipe or a file gets the local code page, which lacks most of the world's names.
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
-        arguments = _parser().parse_args(argv)
-        return arguments.command(arguments) or 0
+        arguments = _parser().parse_args(list(_one_per_flag(sys.argv[1:] if argv is None else argv)))
+        status = arguments.command(arguments) or 0
+        sys.stdout.flush()
+        return status
     except NrlError as error:
         print(error, file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        print(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130

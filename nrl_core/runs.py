@@ -37,6 +37,8 @@ class Run:
     id: str
     data: Dataset
     record: Record
+    unsaved: str = ""
+    """Why it could not be saved, if so."""
 
     @property
     def scores(self) -> dict[str, float]:

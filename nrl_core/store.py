@@ -17,7 +17,7 @@ from nrl_core.dataset import Dataset
 from nrl_core.datasets.arrays import from_arrays, to_arrays
 from nrl_core.errors import DamagedError, StoreError
 from nrl_core.home import home
-from nrl_core.record import MANIFEST, Record, amend, remove
+from nrl_core.record import MANIFEST, Record, amend, damaged, failure, remove
 from nrl_core.request import Request
 from nrl_core.runs import Run
 from nrl_core.version import VERSION
@@ -25,6 +25,10 @@ from nrl_core.version import VERSION
 LOCAL_OWNER = "local"
 DATA_PREFIX = "saved-"
 MOST_NAME_LETTERS = 100
+NEEDED_FACTS = {
+    "runs": {"algorithm", "parameters", "options", "tasks", "metric", "seconds", "created", "data", "data_title"},
+    "data": {"summary", "dataset", "uploaded"},
+}
 
 
 def _child(parent: Path, name: str) -> Path:
@@ -34,16 +38,37 @@ def _child(parent: Path, name: str) -> Path:
     return parent / name
 
 
+def _read(folder: Path, *, arrays: bool = True) -> Record:
+    record = Record.read(folder, arrays=arrays, optional=(REPLAY,))
+    if not NEEDED_FACTS.get(folder.parent.name, set()) <= record.facts.keys():
+        raise damaged(folder.name)
+    return record
+
+
 def _read_or_discard(folder: Path) -> Record | None:
     """For results that can be computed again: a damaged one is set aside, and counts as absent."""
     if not folder.exists():
         return None
     try:
-        return Record.read(folder, optional=(REPLAY,))
+        return _read(folder)
     except DamagedError:
         with suppress(OSError):
             folder.rename(folder.with_name(f".damaged-{folder.name}-{datetime.now(UTC):%Y%m%d%H%M%S%f}"))
         return None
+
+
+def _clear_damaged(folder: Path) -> bool:
+    """Once a folder has been written anew, remove what was set aside in its place. Returns whether there was any."""
+    found = list(folder.parent.glob(f".damaged-{folder.name}-*"))
+    for each in found:
+        with suppress(StoreError):
+            remove(each)
+    return bool(found)
+
+
+def _finished(request: Request, record: Record, seconds: float) -> Run:
+    facts = {"seconds": seconds, "created": datetime.now(UTC).isoformat(timespec="seconds"), "version": VERSION}
+    return Run(request.id, request.data, replace(record, facts=record.facts | facts))
 
 
 @dataclass(frozen=True)
@@ -70,8 +95,14 @@ class Store:
         for _, array in sorted(arrays.items()):
             content.update(array.tobytes())
         name, origin = DATA_PREFIX + content.hexdigest()[:16], {"uploaded": uploaded, "source": source}
-        if not (folder := self.data_folder(name)).exists():
+        folder = self.data_folder(name)
+        with suppress(StoreError):
+            # An upload whose damaged arrays are replaced stays an upload.
+            known = _read(folder, arrays=False).facts
+            origin = origin if uploaded else {key: known.get(key) for key in origin}
+        if _read_or_discard(folder) is None:
             Record(facts={"summary": data.summary(), "dataset": facts, **origin}, arrays=arrays).write(folder)
+            _clear_damaged(folder)
         elif uploaded:
             amend(folder, **origin)
         return name
@@ -79,7 +110,7 @@ class Store:
     def _data_record(self, name: str, *, arrays: bool = True) -> Record:
         if not (folder := self.data_folder(name)).exists():
             raise StoreError("This data is not saved here; upload it again.")
-        return Record.read(folder, arrays=arrays)
+        return _read(folder, arrays=arrays)
 
     def open_data(self, name: str) -> Dataset:
         record = self._data_record(name)
@@ -107,18 +138,33 @@ class Store:
                 remove(self.data_folder(name))
 
     def save_run(self, request: Request, record: Record, seconds: float) -> Run:
-        facts = {"seconds": seconds, "created": datetime.now(UTC).isoformat(timespec="seconds"), "version": VERSION}
-        return self.keep(Run(request.id, request.data, replace(record, facts=record.facts | facts)))
+        run = self.keep(_finished(request, record, seconds))
+        if _clear_damaged(self.run_folder(run.id)):
+            note = Record(notes=("The saved copy of this run was damaged, so it was trained again.",))
+            return replace(run, record=Record.merge([run.record, note]))
+        return run
+
+    def save_if_possible(self, request: Request, record: Record, seconds: float) -> Run:
+        """A finished training is worth having even where it cannot be kept. `Run.unsaved` then says why."""
+        try:
+            return self.save_run(request, record, seconds)
+        except StoreError as error:
+            return replace(_finished(request, record, seconds), unsaved=f"This run is not saved. {error}")
 
     def keep(self, run: Run) -> Run:
         """Save a result beside its data, so that it opens even if the original file goes."""
         with self._alone():
-            facts = {"data": self.save_data(run.data), "data_title": run.data.card.title}
-            record = replace(run.record, facts=run.record.facts | facts)
-            record.write(self.run_folder(run.id))
+            name, folder = self.save_data(run.data), self.run_folder(run.id)
+            record = replace(run.record, facts=run.record.facts | {"data": name, "data_title": run.data.card.title})
+            try:
+                if _read_or_discard(folder) is None:
+                    record.write(folder)
+            except StoreError:
+                self._drop_if_unused(name)
+                raise
         if REPLAY in record.arrays:
             spend(record.arrays[REPLAY].nbytes)
-        return replace(run, record=record)
+        return replace(run, record=record, unsaved="")
 
     def has_run(self, request: Request) -> bool:
         return self.run_folder(request.id).exists()
@@ -130,7 +176,7 @@ class Store:
     def open_run(self, run_id: str) -> Run:
         if not (folder := self.run_folder(run_id)).exists():
             raise StoreError("This run is not saved here.")
-        record = Record.read(folder, optional=(REPLAY,))
+        record = _read(folder)
         return Run(run_id, self.open_data(record.facts["data"]), record)
 
     def rename_run(self, run_id: str, name: str) -> None:
@@ -138,24 +184,24 @@ class Store:
 
     def delete_run(self, run_id: str) -> None:
         """Its copy of the data goes with it, unless that is an upload or another run's too."""
-        folder, spare = self.run_folder(run_id), None
+        folder, name = self.run_folder(run_id), ""
         with self._alone():
-            with suppress(StoreError, KeyError):
-                name = Record.read(folder, arrays=False).facts["data"]
-                if not self._data_record(name, arrays=False).facts["uploaded"] and self.runs_of(name) == [run_id]:
-                    spare = self.data_folder(name)
+            with suppress(StoreError):
+                name = _read(folder, arrays=False).facts["data"]
             remove(folder)
-            if spare:
-                remove(spare)
+            self._drop_if_unused(name)
+
+    def _drop_if_unused(self, name: str) -> None:
+        with suppress(StoreError):
+            if not self._data_record(name, arrays=False).facts["uploaded"] and not self.runs_of(name):
+                remove(self.data_folder(name))
 
     def listing(self, kind: str) -> dict[str, Record]:
         """The "runs" or the "data", newest first and without their arrays. Damaged ones are left out."""
         found = []
         for manifest in (self.folder / kind).glob(f"[!.]*/{MANIFEST}"):
             with suppress(StoreError, OSError):
-                found.append(
-                    (manifest.stat().st_mtime, manifest.parent.name, Record.read(manifest.parent, arrays=False))
-                )
+                found.append((manifest.stat().st_mtime, manifest.parent.name, _read(manifest.parent, arrays=False)))
         return {name: record for _, name, record in sorted(found, reverse=True)}
 
     @contextmanager
@@ -166,12 +212,14 @@ class Store:
                 self.folder.mkdir(parents=True, exist_ok=True)
                 held.enter_context(FileLock(self.folder / ".lock"))
             except OSError as error:
-                raise StoreError(f"Could not save to {self.folder}: {error.strerror or error}.") from error
+                raise failure(f"write to {self.folder}", error) from error
             yield
 
 
 def cached(key: str) -> Record | None:
-    return _read_or_discard(_child(home() / "cache", key))
+    with suppress(StoreError, OSError):
+        return _read_or_discard(_child(home() / "cache", key))
+    return None
 
 
 def keep_in_cache(key: str, record: Record) -> Record:
