@@ -116,5 +116,9 @@ class Projection(Parameters):
 
     dimensions: int = number(2, 2, 3, "Draw in the plane or in space.")
 
+    def seconds(self, rows: int) -> float:
+        """About how long so many vectors take on one core, to within a factor of two or three."""
+        return SECONDS_PER_ELEMENT * rows
+
     @abstractmethod
     def steps(self, vectors: np.ndarray, seed: int) -> Iterator[Step]: ...
