@@ -6,6 +6,7 @@ costs only its own points.
 
 import hashlib
 import json
+import time
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -44,6 +45,8 @@ def multiples() -> None:
 
 def feed(channel: str, message: Message | None, folder: str = "") -> None:
     stamp = hashlib.blake2b(json.dumps(message).encode(), digest_size=8).hexdigest()
-    component("feed", folder)(
-        key=f"{folder}feed-{channel}", data={"channel": channel, "stamp": stamp, "message": message}
-    )
+    key, sent = f"{folder}feed-{channel}", st.session_state.setdefault("feeds sent", {})
+    # While the script is still loading, the browser may hand it an earlier message after a later one.
+    if sent.get(key, {}).get("stamp") != stamp:
+        sent[key] = {"stamp": stamp, "sentAt": time.time()}
+    component("feed", folder)(key=key, data={"channel": channel, **sent[key], "message": message})

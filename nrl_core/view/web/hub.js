@@ -17,9 +17,12 @@ function decode(value) {
 export class Hub {
   messages = {};
   #stamps = {};
+  #sentAt = {};
   #listener = () => {};
 
-  post({ channel, stamp, message }) {
+  post({ channel, stamp, sentAt, message }) {
+    if (sentAt < this.#sentAt[channel]) return;
+    this.#sentAt[channel] = sentAt;
     if (this.#stamps[channel] === stamp) return;
     this.#stamps[channel] = stamp;
     this.messages[channel] = decode(message);

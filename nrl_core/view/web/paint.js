@@ -6,6 +6,8 @@ const TINY_RADIUS = 1.6;
 const BATCHES = 12;
 // One long translucent path is far slower to fill than several short ones.
 const EDGES_PER_PATH = 64;
+const SHORTEST_LINK = 14;
+const LOOP_REACH = 42;
 
 const isVisible = (screen, i) =>
   screen.x[i] > -12 && screen.y[i] > -12 && screen.x[i] < screen.width + 12 && screen.y[i] < screen.height + 12;
@@ -68,6 +70,25 @@ export function lines(context, screen, pairs, { colour, width = 1, alpha = 1, da
     }
     context.stroke();
   }
+  context.restore();
+}
+
+/** Pairs too close for a line to show get a loop that leaves one end and comes back to the other. */
+export function loops(context, screen, pairs, { colour, width, dash, halo }) {
+  const { x, y } = screen;
+  const path = new Path2D();
+  for (let at = 0; at < pairs.length; at += 2) {
+    const [a, b] = [pairs[at], pairs[at + 1]];
+    if (!(Math.hypot(x[a] - x[b], y[a] - y[b]) < SHORTEST_LINK)) continue;
+    // Each turns another way, so that the links of one crowd do not hide each other.
+    const handle = (i, turn) => [x[i] + LOOP_REACH * Math.cos(1.2 * at + turn), y[i] + LOOP_REACH * Math.sin(1.2 * at + turn)];
+    path.moveTo(x[a], y[a]);
+    path.bezierCurveTo(...handle(a, -0.55), ...handle(b, 0.55), x[b], y[b]);
+  }
+  context.save();
+  Object.assign(context, { strokeStyle: halo, lineWidth: width + 2 }).stroke(path);
+  context.setLineDash(dash);
+  Object.assign(context, { strokeStyle: colour, lineWidth: width }).stroke(path);
   context.restore();
 }
 

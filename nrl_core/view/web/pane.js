@@ -161,9 +161,10 @@ export class Pane {
     for (const { pairs, colour: given, dashed } of links) {
       const colour = given ?? theme.text;
       const few = pairs.length <= 200;
-      paint.lines(context, this.screen, pairs, { colour, width: (few ? 2 : 1.3) * theme.scale, dash: dashed ? [5, 4] : [] });
+      const stroke = { colour, width: (few ? 2 : 1.3) * theme.scale, dash: dashed ? [5, 4] : [] };
+      paint.lines(context, this.screen, pairs, stroke);
       // Likely links join close nodes, so on a large graph the line alone can be too short to see.
-      if (pairs.length <= 100 && this.radius < 4) paint.rings(context, this.screen, pairs, this.radius + 2.5, colour, 1.2);
+      if (pairs.length <= 100 && this.radius < 4) paint.loops(context, this.screen, pairs, { ...stroke, halo: theme.background });
     }
   }
 
