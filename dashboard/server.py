@@ -15,8 +15,9 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
+from streamlit import config
 
-from dashboard import visitor
+from dashboard import transfers, visitor
 from dashboard.hosts import LOOPBACK
 from dashboard.linked_view.files import FOLDER, address
 
@@ -42,8 +43,10 @@ class VisitorCookie:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
-                cookie = f"{visitor.COOKIE}={secrets.token_hex(16)}; Max-Age={COOKIE_SECONDS}; Path=/"
-                MutableHeaders(scope=message).append("set-cookie", f"{cookie}; HttpOnly; SameSite=Lax")
+                # Other applications behind the same proxy are not sent it.
+                path, secure = st.get_option("server.baseUrlPath").strip("/"), "; Secure" * (scope["scheme"] == "https")
+                cookie = f"{visitor.COOKIE}={secrets.token_hex(16)}; Max-Age={COOKIE_SECONDS}; Path=/{path}"
+                MutableHeaders(scope=message).append("set-cookie", f"{cookie}; HttpOnly; SameSite=Lax{secure}")
             await send(message)
 
         is_new = scope["type"] == "http" and visitor.is_shared() and visitor.COOKIE not in HTTPConnection(scope).cookies
@@ -56,7 +59,7 @@ def _trusted_hosts(app: ASGIApp) -> ASGIApp:
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(_trusted_hosts), Middleware(SameOrigin), Middleware(VisitorCookie)]
+    return [Middleware(_trusted_hosts), Middleware(SameOrigin), Middleware(VisitorCookie), Middleware(transfers.Guard)]
 
 
 def routes() -> list[BaseRoute]:
@@ -74,6 +77,8 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
     """The workers start warming before the first browser connects."""
     from dashboard.jobs import board
 
+    if visitor.is_shared():
+        config.set_option("server.maxUploadSize", visitor.limits().upload_mb)
     workers = board()
     try:
         yield

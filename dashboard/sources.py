@@ -1,5 +1,7 @@
 """The data that a page may open: the catalogue and the visitor's own uploads, never a path on the server."""
 
+import threading
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -10,11 +12,15 @@ from dashboard import visitor
 from nrl_core.dataset import Dataset
 from nrl_core.datasets import load
 from nrl_core.datasets.catalogue import entries
+from nrl_core.errors import InputError
 from nrl_core.export import Source
 from nrl_core.parameters import Value
 from nrl_core.record import Record
 from nrl_core.runs import Run
 from nrl_core.store import Store
+
+_loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
+"""A class asks for the same data in the same moment, and one copy serves them all."""
 
 
 def uploads() -> dict[str, Record]:
@@ -35,7 +41,8 @@ def titles() -> dict[str, str]:
     found = {name: f"{record.facts['summary']['title']} (yours)" for name, record in uploads().items()}
     for name, entry in entries().items():
         remarks = ["collection"] * (entry.level == "graph") + ["download"] * (not entry.is_ready())
-        found[name] = " · ".join([entry.title, *remarks])
+        if entry.is_ready() or not visitor.is_shared():
+            found[name] = " · ".join([entry.title, *remarks])
     return found
 
 
@@ -53,6 +60,8 @@ def open_data(name: str, settings: Mapping[str, Value]) -> Dataset:
     if name not in entries():
         return _saved(visitor.store(), name)
     if not (entry := entries()[name]).is_ready():
+        if visitor.is_shared():
+            raise InputError(f"{entry.title} is not on this server; whoever runs it can add it with: nrl warm {name}")
         text = f"Downloading {entry.title}…"
         bar = st.progress(0.0, text)
 
@@ -63,7 +72,8 @@ def open_data(name: str, settings: Mapping[str, Value]) -> Dataset:
             load(name, progress=advance)
         finally:
             bar.empty()
-    return _named(name, tuple(sorted(settings.items())))
+    with _loading[name]:
+        return _named(name, tuple(sorted(settings.items())))
 
 
 def origin(name: str, settings: Mapping[str, Value]) -> Source | None:

@@ -1,14 +1,28 @@
 """Who is looking at the page, and so whose runs and uploads it shows."""
 
+from __future__ import annotations
+
 import hashlib
 import secrets
+from functools import cache
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from dashboard.hosts import LOOPBACK
-from nrl_core.store import LOCAL_OWNER, Store
+
+if TYPE_CHECKING:  # the server answers its first requests before it has imported the core
+    from nrl_core.jobs.limits import Limits
+    from nrl_core.store import Store
 
 COOKIE = "nrl_visitor"
+
+
+@cache
+def limits() -> Limits:
+    from nrl_core.jobs.limits import Limits
+
+    return Limits.from_environment()
 
 
 def is_shared() -> bool:
@@ -17,9 +31,16 @@ def is_shared() -> bool:
     return not names <= {*LOOPBACK, "::1"}
 
 
+def owner_of(secret: str) -> str:
+    """The folder's name must not reveal the cookie that opens it."""
+    return "visitor-" + hashlib.sha256(secret.encode()).hexdigest()[:24]
+
+
 def store() -> Store:
+    from nrl_core.jobs.allowance import VisitorStore
+    from nrl_core.store import LOCAL_OWNER, Store
+
     if not is_shared():
         return Store(LOCAL_OWNER)
     secret = st.context.cookies.get(COOKIE) or st.session_state.setdefault("cookieless", secrets.token_hex(16))
-    # The folder's name must not reveal the cookie that opens it.
-    return Store("visitor-" + hashlib.sha256(secret.encode()).hexdigest()[:24])
+    return VisitorStore(owner_of(secret), limits().disk_mb)

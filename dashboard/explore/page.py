@@ -137,7 +137,7 @@ def _body(session: Session, data: Dataset, obstacle: str) -> None:
 
 def show(session: Session) -> None:
     session.asker.awaited = []
-    with st.container(key="notices"):
+    with (notices := st.container(key="notices")):
         follow_address(session)
         with st.sidebar:
             sidebar.choose_data(session)
@@ -149,6 +149,8 @@ def show(session: Session) -> None:
         sidebar.choose_method(session, data)
     obstacle = _train_if_due(session, data)
     session.settle()
+    if session.run and session.run.unsaved and not session.is_training:
+        notices.warning(literal(session.run.unsaved))
     with st.container(key="explore"):
         _body(session, data, obstacle)
     with st.sidebar:

@@ -35,6 +35,7 @@ class Session:
     """The settings of the picture on show, or forming."""
     job: Job[Run] | None = None
     """A training that is under way, or that stopped or failed."""
+    job_id: str = ""
     is_training: bool = False
     """As `settle` last saw it, so that a job that ends in the middle of a pass cannot give half a page of each."""
     run: Run | None = None
@@ -82,13 +83,14 @@ class Session:
         self.opened_run = ""
 
     def train(self, request: Request, training: Values) -> None:
-        if self.run and self.run.id == request.id and self.job is None:
+        self.asker.forget_failures()
+        if self.run and self.run.id == request.id and self.job is None and not self.run.unsaved:
             self.replay_turn += 1  # a run that is already on show has nothing left to watch but its replay
             return
-        job = board().run(visitor.store(), request)
-        if job is not self.job:
+        if request.id != self.job_id:
             self.stop()
-        self.job, self.training, self.opened_run = job, training, ""
+        self.job, self.job_id = board().run(visitor.store(), request), request.id
+        self.training, self.opened_run = training, ""
 
     def train_by_hand(self) -> None:
         self.train_now = True

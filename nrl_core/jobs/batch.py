@@ -2,31 +2,37 @@
 
 import queue
 import threading
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Literal
 
-from nrl_core import experiment
 from nrl_core.jobs import work
+from nrl_core.jobs.execution import Execution
+from nrl_core.jobs.job import Job
 from nrl_core.jobs.pool import Workers
-from nrl_core.record import Record
+from nrl_core.jobs.turns import Claim
 from nrl_core.request import Request
+from nrl_core.runs import Run
 from nrl_core.store import Store
 
 
 class Batch:
-    def __init__(self, workers: Workers, store: Store, requests: Iterable[Request]) -> None:
-        """Starts at once, in the order given."""
+    def __init__(
+        self,
+        workers: Workers,
+        store: Store,
+        requests: Iterable[Request],
+        start: Callable[[Request], Job[Run]] | None = None,
+    ) -> None:
+        """Starts at once, in the order given. `start` is for runs that others may share."""
         self.requests = {request.id: request for request in requests}
         self.state: Literal["running", "done", "stopped"] = "running"
         self.ended: dict[str, str] = {}
         """By run id, why it failed, or "" once it is saved."""
-        self._workers, self._store = workers, store
-        self._sent: dict[Future[Record], tuple[Request, int]] = {}
-        self._parts: dict[str, dict[int, Record]] = defaultdict(dict)
-        self._returned: queue.SimpleQueue[Future[Record] | None] = queue.SimpleQueue()
+        self._workers, self._store, self._start = workers, store, start
+        self._jobs: dict[str, Job[Run]] = {}
+        self._returned: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._coordinate, daemon=True)
         self._thread.start()
 
@@ -40,8 +46,13 @@ class Batch:
 
     @property
     def under_way(self) -> set[str]:
-        """The ids of the runs that the workers have been given."""
-        return {request.id for request, _ in self._sent.copy().values()}
+        """The ids of the runs that the workers have taken up."""
+        return {run_id for run_id, job in self._jobs.copy().items() if not job.place}
+
+    @property
+    def place(self) -> int:
+        """Of its next run in the queue; 0 while any is under way."""
+        return min((job.place for job in self._jobs.copy().values()), default=0)
 
     def wait(self, seconds: float | None = None) -> bool:
         self._thread.join(seconds)
@@ -50,57 +61,39 @@ class Batch:
     def stop(self) -> None:
         if self.state == "running":
             self.state = "stopped"
-            self._returned.put(None)
+            self._returned.put("")
 
-    def _unsent(self) -> Iterator[tuple[Request, int]]:
-        for request in self.requests.values():
+    def _alone(self, request: Request) -> Job[Run]:
+        parts = partial(work.submit_parts, self._workers, request, claim := Claim(work.memory(request)))
+        execution = Execution(self._workers, claim, lambda results, _: work.assemble(request, results), unwatched=parts)
+        return Job.following(execution, partial(self._store.save_run, request), execution.stop)
+
+    def _started(self) -> Iterator[tuple[str, Job[Run]]]:
+        for run_id, request in self.requests.items():
+            if self.state != "running":
+                return
             try:
                 if self._store.find_run(request):
-                    self.ended[request.id] = ""
-                for index in range(len(experiment.parts(request))):
-                    if request.id not in self.ended:
-                        yield request, index
+                    self.ended[run_id] = ""
+                else:
+                    yield run_id, (self._start or self._alone)(request)
             except Exception as error:
-                self._fail(request, error)
+                self.ended[run_id] = work.explain(error)
 
     def _coordinate(self) -> None:
-        unsent = self._unsent()
+        started = self._started()
         try:
             while self.state == "running":
-                # Only a little is sent ahead, so that batches on the same workers take turns.
-                for request, index in islice(unsent, self._workers.capacity - len(self._sent)):
-                    future = work.submit_part(self._workers, request, index)
-                    self._sent[future] = request, index
-                    future.add_done_callback(self._returned.put)
-                if not self._sent:
-                    self.state = "done"
-                elif returned := self._returned.get():
-                    self._take(returned, *self._sent.pop(returned))
+                # Only a little is sent ahead, so that stopping is quick and memory is spared.
+                for run_id, job in islice(started, self._workers.capacity - len(self._jobs)):
+                    self._jobs[run_id] = job
+                    job.when_ended(partial(self._returned.put, run_id))
+                if not self._jobs:
+                    self.state = "done" if self.state == "running" else self.state
+                elif run_id := self._returned.get():
+                    self.ended[run_id] = self._jobs.pop(run_id).error
         finally:
             self.stop()
-            self._withdraw(list(self._sent))
-            self._sent, self._parts = {}, {}
-
-    def _take(self, future: Future[Record], request: Request, index: int) -> None:
-        if request.id in self.ended:
-            return
-        try:
-            (parts := self._parts[request.id])[index] = future.result()
-            if len(parts) == len(experiment.parts(request)):
-                self._store.save_run(request, *work.assemble(request, [parts[each] for each in sorted(parts)]))
-                del self._parts[request.id]
-                self.ended[request.id] = ""
-        except Exception as error:
-            self._fail(request, error)
-
-    def _fail(self, request: Request, error: Exception) -> None:
-        self.ended[request.id] = work.explain(error)
-        self._parts.pop(request.id, None)
-        for future, (other, _) in self._sent.items():
-            if other is request:
-                future.cancel()
-
-    def _withdraw(self, futures: list[Future[Record]]) -> None:
-        # Those that wait go first, or a freed worker would take one up.
-        for future in [each for each in futures if not each.cancel()]:
-            self._workers.kill(future)
+            # Those that wait go first, or a freed worker would take one up.
+            while self._jobs:
+                self._jobs.popitem()[1].stop()

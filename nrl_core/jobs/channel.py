@@ -1,6 +1,7 @@
 """Carries updates out of a worker, and a request to stop into it, as small files in a scratch folder."""
 
 import pickle
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,11 +34,13 @@ class Channel:
             return  # a full disk costs the live picture, not the work
         self.count += 1
 
-    def read_new(self) -> list[Update]:
-        updates = []
-        try:
-            while True:
-                updates.append(pickle.loads(self._file().read_bytes()))
-                self.count += 1
-        except OSError:
-            return updates
+    def read_new(self) -> Iterator[Update]:
+        """Each file goes once it is read, since the folder may be in memory."""
+        while True:
+            try:
+                update = pickle.loads(self._file().read_bytes())
+                self._file().unlink()
+            except OSError:
+                return
+            self.count += 1
+            yield update

@@ -129,7 +129,7 @@ class Cluster(Workers):
         del self._waiting[name]
         self._client.unregister_worker_plugin(name)
 
-    def kill(self, future: Future[Any]) -> None:
+    def kill(self, future: Future[Any], *, gently: bool = False) -> None:
         """Dask cannot interrupt a task: a part that has begun runs to its end and is dropped."""
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:

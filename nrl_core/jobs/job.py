@@ -1,107 +1,94 @@
-"""One piece of work in progress: its parts on an executor, its live updates, and its outcome."""
+"""One page's hold on a piece of work. Other pages may hold the same work, and each stops only its own hold."""
 
-import tempfile
 import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, Future
-from pathlib import Path
+from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Generic, Literal, Self, TypeVar
 
-from nrl_core.experiment import Part, one_blas_thread
-from nrl_core.jobs.channel import Channel
-from nrl_core.jobs.pool import WorkerPool
+from nrl_core.jobs.execution import Execution, Outcome
 from nrl_core.jobs.work import explain
 from nrl_core.record import Record
 from nrl_core.replay import Update
 
-GRACE_SECONDS = 0.6
-"""How long stopped work has to reach its next step before its worker is killed."""
-
 Result = TypeVar("Result")
-
-
-def _perform(part: Part, channel: Channel) -> Record:
-    channel(Update(0))
-    with one_blas_thread():
-        return part(channel)
+State = Literal["running", "done", "failed", "stopped"]
 
 
 class Job(Generic[Result]):
-    _executor: Executor
-    _finish: Callable[[list[Record], float], Result]
-    _scratch: tempfile.TemporaryDirectory[str]
-
-    def __init__(self) -> None:
-        self.state: Literal["running", "done", "failed", "stopped"] = "running"
+    def __init__(self, on_stop: Callable[[], object] = tuple) -> None:
+        self.state: State = "running"
         self.result: Result | None = None
         self.error = ""
-        self._ended = threading.Event()
+        self._on_stop = on_stop
+        self._execution: Execution | None = None
+        self._last_updates: list[Update] = []
+        self._ended: Future[bool] = Future()
         self._lock = threading.RLock()
-        self._futures: list[Future[Record]] = []
-        self._channels: list[Channel] = []
-        self._updates: list[list[Update]] = [[]]
-        self._submitted = time.monotonic()
         self._first_seen: tuple[float, float] | None = None
 
     @classmethod
-    def finished(cls, result: Result) -> Self:
+    def finished(cls, make: Callable[[], Result]) -> Self:
+        """A job that needs no worker. If `make` raises, it has failed."""
         job = cls()
-        job.state, job.result = "done", result
-        job._ended.set()
+        job._settle(make)
         return job
 
     @classmethod
-    def start(
-        cls,
-        executor: Executor,
-        parts: Sequence[Part],
-        finish: Callable[[list[Record], float], Result],
-        elsewhere: Sequence[Future[Record]] = (),
-    ) -> Self:
-        """Run the parts side by side, then give their results and the seconds taken to `finish`.
-
-        `elsewhere` are further parts, already sent to a cluster. They send no updates.
-        """
+    def failed(cls, sentence: str) -> Self:
         job = cls()
-        job._executor, job._finish = executor, finish
-        job._scratch = tempfile.TemporaryDirectory(prefix="nrl-job-", ignore_cleanup_errors=True)
-        job._channels = [Channel(Path(job._scratch.name), str(index)) for index in range(len(parts))]
-        job._updates = [[] for _ in (*parts, *elsewhere)]
-        job._futures = [
-            executor.submit(_perform, part, Channel(channel.folder, channel.name))
-            for part, channel in zip(parts, job._channels, strict=True)
-        ]
-        job._futures += elsewhere
-        for future in job._futures:
-            future.add_done_callback(job._part_ended)
+        job.error = sentence
+        job._end("failed")
+        return job
+
+    @classmethod
+    def following(
+        cls, execution: Execution, keep: Callable[[Record, float], Result], on_stop: Callable[[], object]
+    ) -> Self:
+        """`keep` makes this job's result from the work's record and seconds."""
+        job = cls(on_stop)
+        job._execution = execution
+
+        def take(outcome: Future[Outcome]) -> None:
+            if outcome.cancelled():
+                job._end("stopped")
+            else:
+                job._settle(lambda: keep(*outcome.result()))
+
+        execution.outcome.add_done_callback(take)
         return job
 
     def wait(self, seconds: float | None = None) -> bool:
-        return self._ended.wait(seconds)
+        try:
+            return self._ended.result(seconds)
+        except TimeoutError:
+            return False
+
+    def when_ended(self, tell: Callable[[], object]) -> None:
+        self._ended.add_done_callback(lambda _: tell())
 
     def stop(self) -> None:
-        self._end("stopped")
+        on_stop = self._on_stop
+        if self._end("stopped"):
+            on_stop()
 
     @property
     def updates(self) -> list[Update]:
         """All that the first part has reported so far."""
-        self._read()
-        return list(self._updates[0])
+        return execution.updates if (execution := self._execution) else self._last_updates
 
     @property
     def has_started(self) -> bool:
-        self._read()
-        return any(self._updates)
+        return execution.has_started if (execution := self._execution) else True
+
+    @property
+    def place(self) -> int:
+        """In the queue, from 1; 0 once a worker has taken it up."""
+        return execution.place if (execution := self._execution) else 0
 
     @property
     def progress(self) -> float:
-        self._read()
-        shares = [
-            1.0 if future.done() else updates[-1].progress if updates else 0.0
-            for future, updates in zip(self._futures, self._updates, strict=False)
-        ]
-        return sum(shares) / len(shares) if shares else 1.0
+        return execution.progress if (execution := self._execution) else 1.0
 
     @property
     def seconds_left(self) -> float | None:
@@ -113,35 +100,20 @@ class Job(Generic[Result]):
         since, then = self._first_seen
         return (now - since) * (1 - progress) / (progress - then) if progress > then else None
 
-    def _read(self) -> None:
+    def _settle(self, make: Callable[[], Result]) -> None:
         with self._lock:
-            for channel, updates in zip(self._channels, self._updates, strict=False):
-                updates += channel.read_new()
+            if self.state == "running":
+                try:
+                    self.result = make()
+                except Exception as error:
+                    self.error = explain(error)
+                self._end("failed" if self.error else "done")
 
-    def _part_ended(self, future: Future[Record]) -> None:
+    def _end(self, state: State) -> bool:
         with self._lock:
             if self.state != "running":
-                return
-            try:
-                future.result()
-                if all(each.done() for each in self._futures):
-                    results = [each.result() for each in self._futures]
-                    self.result = self._finish(results, time.monotonic() - self._submitted)
-                    self._end("done")
-            except Exception as error:
-                self.error = explain(error)
-                self._end("failed")
-
-    def _end(self, state: Literal["done", "failed", "stopped"]) -> None:
-        with self._lock:
-            if self.state != "running":
-                return
-            self._read()
-            self.state, self._channels = state, []
-            self._scratch.cleanup()
-        for future in self._futures:
-            if not future.cancel() and not future.done() and isinstance(self._executor, WorkerPool):
-                timer = threading.Timer(GRACE_SECONDS, self._executor.kill, [future])
-                timer.daemon = True
-                timer.start()
-        self._ended.set()
+                return False
+            self._last_updates = self.updates
+            self.state, self._execution, self._on_stop = state, None, tuple
+        self._ended.set_result(True)
+        return True

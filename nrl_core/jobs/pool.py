@@ -1,7 +1,6 @@
 """An executor of warm worker processes, any one of which can be killed without disturbing the others."""
 
 import os
-import queue
 import signal
 import sys
 import threading
@@ -19,21 +18,33 @@ import psutil
 from tqdm import tqdm
 
 from nrl_core.jobs import busy
+from nrl_core.jobs.limits import LimitError
+from nrl_core.jobs.ration import Ration
+from nrl_core.jobs.turns import Claim, Task, Turns
 
 IDLE_SECONDS = 0.4
 """How long a worker waits for real work before it takes up a chore."""
+LOOK_SECONDS = 0.1
+GRACE_SECONDS, SHARED_GRACE_SECONDS = 0.6, 3
+"""How long stopped work has to reach its next step. A class would all wait while a killed worker's successor warms."""
 BACKGROUND, SPARE_TIME = 12, 19
 """Niceness. Beside ordinary work, a background worker gets about a sixteenth of a core."""
 
 
 class Workers(Executor):
-    """What a batch asks of an executor."""
+    """What jobs ask of an executor."""
 
     capacity: int
-    """How many parts one batch should have on their way at a time."""
+    """How many runs one batch should have on their way at a time."""
 
     @abstractmethod
-    def kill(self, future: Future[Any]) -> None: ...
+    def kill(self, future: Future[Any], *, gently: bool = False) -> None: ...
+
+    def submit_for(self, claim: Claim, fn: Callable[..., Any], /, *args: Any) -> Future[Any]:
+        return self.submit(fn, *args)
+
+    def place(self, claim: Claim) -> int:
+        return 0
 
 
 @dataclass(frozen=True)
@@ -72,13 +83,21 @@ def new_worker(niceness: int = 0) -> loky.ProcessPoolExecutor:
     return loky.ProcessPoolExecutor(1, initializer=_begin, initargs=arguments, env=environment)
 
 
+def is_out_of_memory(error: BaseException) -> bool:
+    # Torch has no exception class of its own for this.
+    return isinstance(error, MemoryError) or (isinstance(error, RuntimeError) and "DefaultCPUAllocator" in str(error))
+
+
 class WorkerPool(Workers):
     """Each slot is a thread that feeds one single-process loky executor from the shared queue."""
 
-    def __init__(self, size: int, chores: Sequence[Chore] = (), niceness: int = 0) -> None:
+    def __init__(
+        self, size: int, chores: Sequence[Chore] = (), niceness: int = 0, ration: Ration | None = None
+    ) -> None:
+        """With a `ration` the pool is shared between visitors, and none of them gets more than half of it."""
         self.capacity = size + 1
-        self._chores, self._niceness = chores, niceness
-        self._waiting: queue.Queue[tuple[Future[Any], Callable[[], Any]]] = queue.Queue()
+        self._chores, self._niceness, self._ration = chores, niceness, ration
+        self._turns = Turns(max(1, size // 2) if ration else size)
         self._workers: dict[int, loky.ProcessPoolExecutor] = {}
         self._running: dict[Future[Any], int] = {}
         self._lock = threading.Lock()
@@ -89,12 +108,24 @@ class WorkerPool(Workers):
             threading.Thread(target=self._serve, args=(slot,), daemon=True).start()
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        future: Future[Any] = Future()
-        self._waiting.put((future, partial(fn, *args, **kwargs)))
-        return future
+        return self.submit_for(Claim(), partial(fn, *args, **kwargs))
 
-    def kill(self, future: Future[Any]) -> None:
-        """End the worker that is running this future, if one is. A fresh worker takes its place."""
+    def submit_for(self, claim: Claim, fn: Callable[..., Any], /, *args: Any) -> Future[Any]:
+        self._turns.put(task := Task(partial(fn, *args), claim))
+        return task.future
+
+    def place(self, claim: Claim) -> int:
+        return self._turns.place(claim)
+
+    def kill(self, future: Future[Any], *, gently: bool = False) -> None:
+        """End the worker that is running this future, if one is. A fresh worker takes its place.
+
+        Work that has been asked to stop is killed `gently`: only if it has not done so in a moment.
+        """
+        if gently:
+            timer = threading.Timer(SHARED_GRACE_SECONDS if self._ration else GRACE_SECONDS, self.kill, [future])
+            timer.daemon = True
+            return timer.start()
         with self._lock:
             if future in self._running:
                 self._retire(self._running[future])
@@ -115,27 +146,39 @@ class WorkerPool(Workers):
             with self._lock:
                 if self._closed:
                     return
-                if is_new := slot not in self._workers:
+                if slot not in self._workers:
                     self._workers[slot], chores = new_worker(self._niceness), list(self._chores)
-            if is_new and chores:
-                self._perform(slot, Future(), chores.pop(0).work)
-            try:
-                self._perform(slot, *self._waiting.get(timeout=IDLE_SECONDS))
-            except queue.Empty:
-                if chores and chores[0].is_due() and self._chore_turn.acquire(blocking=False):
-                    self._perform(slot, Future(), chores.pop(0).work)
-                    self._chore_turn.release()
+            is_cold = 0 < len(chores) == len(self._chores)
+            if is_cold and chores[0].is_due():
+                self._perform(slot, Task(chores.pop(0).work))
+            elif self._take_turn(slot, LOOK_SECONDS if is_cold else IDLE_SECONDS):
+                continue
+            elif chores and chores[0].is_due() and self._chore_turn.acquire(blocking=False):
+                self._perform(slot, Task(chores.pop(0).work))
+                self._chore_turn.release()
 
-    def _perform(self, slot: int, future: Future[Any], work: Callable[[], Any]) -> None:
+    def _take_turn(self, slot: int, seconds: float) -> bool:
+        if task := self._turns.take(seconds):
+            self._perform(slot, task, self._ration)
+            self._turns.release(task)
+        return task is not None
+
+    def _perform(self, slot: int, task: Task, ration: Ration | None = None) -> None:
+        future = task.future
         if not future.set_running_or_notify_cancel():
             return
         try:
             with busy.counted():
-                result = self._start(slot, future, work).result()
+                # Asked each time, since loky may have replaced the process.
+                pid = self._start(slot, future, os.getpid).result() if ration else 0
+                outcome = self._start(slot, future, task.work)
+                if ration:
+                    ration.enforce(pid, task.claim, outcome)
+                result = outcome.result()
         except Exception as error:
             with self._lock:
                 self._running.pop(future, None)
-                if isinstance(error, loky.BrokenProcessPool):
+                if isinstance(error, loky.BrokenProcessPool | LimitError) or is_out_of_memory(error):
                     self._retire(slot)
             future.set_exception(error)
         else:

@@ -3,13 +3,15 @@
 import logging
 import threading
 import time
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from functools import partial
 
 from nrl_core import catalog, experiment
 from nrl_core.dataset import Dataset
 from nrl_core.errors import NrlError
+from nrl_core.jobs.pool import Workers, is_out_of_memory
+from nrl_core.jobs.turns import Claim
 from nrl_core.jobs.warming import import_scoring, rehearse
 from nrl_core.method import Method
 from nrl_core.options import RunOptions
@@ -18,6 +20,8 @@ from nrl_core.replay import Report, ignore
 from nrl_core.request import Request
 
 PART_SECONDS = "part_seconds"
+USUAL_WIDTH, BYTES_PER_NUMBER, BYTES_PER_EDGE = 64, 40, 300
+"""A training holds about ten copies of its vectors: parameters, gradients, steps and the scorers' own."""
 
 # Torch's random state and the thread limits belong to the whole process, and a Dask worker may have several threads.
 _one_at_a_time = threading.Lock()
@@ -43,13 +47,21 @@ def _perform(method: Method, options: RunOptions, tasks: tuple[str, ...], index:
     return Record.merge([record, Record(facts={PART_SECONDS: time.perf_counter() - start})])
 
 
-def submit_part(executor: Executor, request: Request, index: int) -> Future[Record]:
+def memory(request: Request) -> int:
+    """Roughly how many bytes one part of a run takes in a warm worker."""
+    graph, width = request.data.graph, getattr(request.method, "dimensions", USUAL_WIDTH)
+    return BYTES_PER_NUMBER * graph.nodes * width + BYTES_PER_EDGE * graph.edges
+
+
+def submit_parts(workers: Workers, request: Request, claim: Claim, first: int = 0) -> list[Future[Record]]:
     """The data is an argument of its own, so that a cluster can send it ahead, once."""
-    return executor.submit(partial(_perform, request.method, request.options, request.tasks, index), request.data)
+    perform = partial(_perform, request.method, request.options, request.tasks)
+    indices = range(first, len(experiment.parts(request)))
+    return [workers.submit_for(claim, partial(perform, index), request.data) for index in indices]
 
 
 def assemble(request: Request, results: list[Record]) -> tuple[Record, float]:
-    """The run's record, and the seconds that workers spent on the parts that `submit_part` sent."""
+    """The run's record, and the seconds that workers spent on the parts that `submit_parts` sent."""
     seconds = sum(result.facts.pop(PART_SECONDS, 0) for result in results)
     return experiment.assemble(request, results), seconds
 
@@ -57,7 +69,9 @@ def assemble(request: Request, results: list[Record]) -> tuple[Record, float]:
 def explain(error: BaseException) -> str:
     if isinstance(error, NrlError):
         return str(error)
-    if isinstance(error, BrokenExecutor | MemoryError):
+    if is_out_of_memory(error):
+        return "The worker ran out of memory; try smaller settings or a part of the graph."
+    if isinstance(error, BrokenExecutor):
         return "The worker ended early, most likely for lack of memory; try smaller settings."
     logging.getLogger(__name__).error("A job failed", exc_info=error)
     return f"The work failed unexpectedly ({type(error).__name__}); the log has the details."

@@ -19,6 +19,8 @@ from nrl_core.errors import TrainingError
 from nrl_core.jobs import work
 from nrl_core.jobs.batch import Batch
 from nrl_core.jobs.board import Board
+from nrl_core.jobs.crew import Crew
+from nrl_core.jobs.pool import BACKGROUND, WorkerPool
 from nrl_core.method import Info, Method, Step
 from nrl_core.options import RunOptions
 from nrl_core.request import Request
@@ -57,8 +59,8 @@ def waiting_worker(folder):
 def test_a_sweep_gives_the_numbers_of_single_runs_and_repeats_none(pool, monkeypatch):
     data, sent = nrl.load("karate"), []
     earlier = nrl.run(data, "svd", dimensions=2)
-    submit = work.submit_part
-    monkeypatch.setattr(work, "submit_part", lambda *arguments: sent.append(arguments[1].id) or submit(*arguments))
+    submit = work.submit_parts
+    monkeypatch.setattr(work, "submit_parts", lambda *arguments: sent.append(arguments[1].id) or submit(*arguments))
     grid = plan.grid(data, "svd", {"dimensions": [2, 8]}, seeds=2)
     batch = Batch(pool, Store(), grid.requests)
     assert batch.wait(120) and batch.state == "done" and batch.progress == 1
@@ -86,9 +88,8 @@ def test_a_batch_outlives_a_failure_and_a_crash_then_stops_and_resumes(pool, tmp
     assert store.has_run(slow) and store.has_run(last)
 
 
-def test_long_cells_hold_up_neither_a_run_nor_a_question(pool, tmp_path, monkeypatch):
-    monkeypatch.setattr("loky.cpu_count", lambda: 1)
-    board, store = Board(pool, pool), Store()
+def test_long_cells_hold_up_neither_a_run_nor_a_question(pool, tmp_path):
+    board, store = Board(Crew(pool, pool, WorkerPool(1, niceness=BACKGROUND), pool)), Store()
     batch = board.start_batch(store, "sweep", [scripted("wait", str(tmp_path)), scripted("queued")])
     try:
         assert waiting_worker(tmp_path).nice() > psutil.Process().nice()
@@ -98,6 +99,7 @@ def test_long_cells_hold_up_neither_a_run_nor_a_question(pool, tmp_path, monkeyp
         assert board.start_batch(store, "sweep", []).wait(60) and batch.state == "stopped"
     finally:
         batch.stop()
+        board.crew.background.shutdown()
 
 
 def test_a_plain_script_sweeps_and_the_command_finds_its_runs(tmp_path, capsys):

@@ -18,6 +18,7 @@ from nrl_core.dataset import Dataset
 from nrl_core.errors import ClusterError
 from nrl_core.jobs.batch import Batch
 from nrl_core.jobs.board import Board
+from nrl_core.jobs.crew import Crew
 from nrl_core.jobs.workers import connect
 from nrl_core.options import RunOptions
 from nrl_core.reproduce import cells
@@ -92,7 +93,7 @@ def test_a_sweep_outlives_a_killed_worker_and_gets_the_local_scores(dask, monkey
 def test_the_page_sends_folds_to_the_cluster_and_threads_do_not_change_them(dask, pool):
     request = Request.checked(nrl.load("karate"), "mlp", {"epochs": 20}, RunOptions(folds=3), ["classify"])
     with connect(dask.address) as cluster:
-        job = Board(pool, pool, cluster=cluster).run(Store(), request)
+        job = Board(Crew(pool, pool, cluster, pool, cluster)).run(Store(), request)
         assert job.wait(300) and job.state == "done", job.error
         assert set(held(dask)) == {1}
     assert job.result.scores == experiment.perform(request).scores

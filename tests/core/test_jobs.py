@@ -13,8 +13,11 @@ import nrl_core as nrl
 from nrl_core import catalog, cores, experiment, questions
 from nrl_core.errors import TrainingError
 from nrl_core.jobs.board import Board
+from nrl_core.jobs.crew import Crew
+from nrl_core.jobs.execution import Execution
 from nrl_core.jobs.job import Job
 from nrl_core.jobs.pool import WorkerPool
+from nrl_core.jobs.turns import Claim
 from nrl_core.options import RunOptions
 from nrl_core.record import Record
 from nrl_core.replay import Update
@@ -33,11 +36,12 @@ def pools():
 
 
 def start(pool, part):
-    return Job.start(pool, [part], lambda results, seconds: results[0])
+    execution = Execution(pool, Claim(), lambda results, seconds: (results[0], seconds), [part])
+    return Job.following(execution, lambda record, seconds: record, execution.stop)
 
 
 def test_a_job_gives_the_numbers_of_the_api_while_another_runs_and_is_then_found(pools):
-    board, store, data = Board(*pools), Store("jobs"), nrl.load("karate")
+    board, store, data = Board(Crew(*pools, *pools)), Store("jobs"), nrl.load("karate")
     request = Request.checked(data, "node2vec", {"q": 0.5}, RunOptions(seed=5))
     rival, job = board.run(store, Request.checked(data, "node2vec")), board.run(store, request)
     assert board.run(store, request) is job
@@ -83,7 +87,7 @@ def test_a_quick_question_does_not_queue_behind_trainings(pools):
             report(Update(0))
 
     blockers = [start(pools[0], partial(busy)) for _ in range(3)]
-    answer = Board(*pools).ask("jobs", questions.clusters(nrl.run("karate", "svd"), 4))
+    answer = Board(Crew(*pools, *pools)).ask("jobs", questions.clusters(nrl.run("karate", "svd"), 4))
     assert answer.wait(120) and answer.result.facts["k"] == 4
     for blocker in blockers:
         assert blocker.state == "running"
