@@ -1,6 +1,6 @@
 """The graph that is being brought in: its files, the user's corrections and the reading. Free of Streamlit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePath
@@ -20,6 +20,7 @@ UNSETTLES = {
     "node_header": NODE_CHOICES,
 }
 """A change to how a table is split up may rename its columns, so the choices among them start again."""
+Reader = Callable[[Any, Any, ReadOptions], Reading]
 
 
 def _is_collection(files: Sequence[File]) -> bool:
@@ -32,7 +33,7 @@ def _awkwardness(reading: Reading) -> tuple[bool, int, int]:
     return (True, 0, 0) if data is None else (False, data.graph.nodes, -data.graph.edges)
 
 
-def graph_first(files: Sequence[File]) -> list[File]:
+def graph_first(files: Sequence[File], read: Reader = read) -> list[File]:
     """Of two files, the graph and then the node table: by their names, or else by which way round reads better."""
     if len(files) != 2 or _is_collection(files):
         return list(files)
@@ -53,6 +54,7 @@ class Draft:
     inputs_edition: int = 0
     """Part of the keys of the drop zone and the paste box, which a new key empties."""
     title: str = ""
+    read: Reader = read
     _reading: Reading | None = None
 
     @property
@@ -61,7 +63,7 @@ class Draft:
 
     def use(self, files: Sequence[File]) -> None:
         """Corrections to the edges outlast adding or removing a node table."""
-        files = graph_first(sorted(files, key=lambda file: file not in self.files[:1]))
+        files = graph_first(sorted(files, key=lambda file: file not in self.files[:1]), self.read)
         if files[:1] == self.files[:1]:
             self._forget(("node_header", *NODE_CHOICES))
         else:
@@ -97,12 +99,12 @@ class Draft:
         if self._reading is None:
             options, files = ReadOptions.parse(self.corrections), self.files
             if _is_collection(files):
-                self._reading = read(files, None, options)
+                self._reading = self.read(files, None, options)
             elif len(files) > 2:
                 problem = f"There are {len(files)} files; keep one with the edges, and at most one table of nodes."
                 self._reading = Reading(options, error=InputError(problem))
             else:
-                self._reading = read(files[0], files[1] if self.has_node_file else None, options)
+                self._reading = self.read(files[0], files[1] if self.has_node_file else None, options)
         return self._reading
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboard import links, visitor
+from dashboard import errands, links, visitor
 from dashboard.data import corrections, overview
 from dashboard.data.draft import PASTED, Draft
 from dashboard.text import listed, literal, shortened
@@ -40,7 +40,7 @@ def _inputs(draft: Draft) -> None:
     drop, paste = (f"data-{name}-{draft.inputs_edition}" for name in ("drop", "paste"))
 
     def take() -> None:
-        files = [File(upload.name, upload.getvalue()) for upload in st.session_state.get(drop) or ()]
+        files = [errands.as_file(upload) for upload in st.session_state.get(drop) or ()]
         text = st.session_state.get(paste, "")
         draft.use([*files, *[File(PASTED, text.encode(errors="replace"))] * bool(text.strip())])
 
@@ -92,7 +92,7 @@ def _shape(data: Dataset) -> overview.Shape:
 
 
 def show() -> None:
-    draft: Draft = st.session_state.setdefault("data-draft", Draft())
+    draft: Draft = st.session_state.setdefault("data-draft", Draft(read=errands.read))
     left, right = st.columns([1, 2.6], gap="large")
     with left:
         _inputs(draft)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import links, sources, visitor
+from dashboard import errands, links, sources, visitor
 from dashboard.jobs import board
 from dashboard.text import literal
 from nrl_core.errors import NrlError
@@ -48,6 +48,7 @@ def show() -> None:
         euclidean = st.radio("Compare them by", list(METRICS), 0, METRICS.__getitem__, help=about, horizontal=True)
         if st.button("Score and explore", type="primary", disabled=upload is None, width="stretch"):
             try:
-                _score(import_request(sources.open_data(name, {}), upload, euclidean=euclidean))
+                data, file = sources.open_data(name, {}), errands.as_file(upload)
+                _score(errands.perform(import_request, data, file, euclidean=euclidean))
             except NrlError as error:
                 st.error(literal(str(error)), icon=":material/error:")

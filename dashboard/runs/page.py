@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from dashboard import links, visitor
+from dashboard import downloads, errands, links, visitor
 from dashboard.explore.scores import FIGURES
 from dashboard.runs import table
 from dashboard.text import counted, literal
@@ -55,7 +55,7 @@ def _open_file() -> None:
     about = f"A {archive.SUFFIX} file that was downloaded from this page, here or on another machine"
     if upload := st.file_uploader(about):
         try:
-            run = visitor.store().keep(archive.unpack(upload))
+            run = visitor.store().keep(errands.perform(archive.unpack, errands.as_file(upload)))
         except NrlError as error:
             st.error(literal(str(error)), icon=":material/error:")
         else:
@@ -69,7 +69,7 @@ def _actions(chosen: Mapping[str, Record]) -> None:
         links.open_run(store.open_run(run_id))
     if st.button("Rename", icon=":material/edit:", disabled=not is_one):
         _rename(run_id, record)
-    st.download_button(
+    downloads.button(
         "Download",
         lambda: archive.pack(store.open_run(run_id)),
         file_stem(table.title(record) if is_one else "") + archive.SUFFIX,
