@@ -44,25 +44,35 @@ def embed(data: Any, algorithm: str, **settings: Any) -> Embedding:
     return Embedding(request.data.ids.tolist(), step.vectors, (*request.notes, *step.notes))
 
 
-def run(data: Any, algorithm: str, *, tasks: Iterable[str] | None = None, **settings: Any) -> Run:
+def run(
+    data: Any, algorithm: str, *, tasks: Iterable[str] | None = None, workers: int | None = 1, **settings: Any
+) -> Run:
     """Train, score and save; or open the saved run of the same request.
 
     Settings are the method's parameters, `preset`, and `seed`, `split_seed`, `labelled_share`, `folds`, `link_scorer`.
+    Its trainings are shared between `workers` processes, this one included; None takes as many as would help.
     """
-    result = run_with(data, algorithm, settings, tasks)
+    result = run_with(data, algorithm, settings, tasks, workers=workers)
     if result.unsaved:
         warnings.warn(result.unsaved, stacklevel=2)
     return result
 
 
 def run_with(
-    data: Any, algorithm: str, settings: dict[str, Any], tasks: Iterable[str] | None = None, report: Report = ignore
+    data: Any,
+    algorithm: str,
+    settings: dict[str, Any],
+    tasks: Iterable[str] | None = None,
+    report: Report = ignore,
+    workers: int | None = 1,
 ) -> Run:
     """`run`, for front ends that hold their settings in a mapping and show progress."""
+    from nrl_core.jobs import alongside
+
     request, store, start = _request(data, algorithm, tasks, dict(settings)), Store(), time.perf_counter()
     if saved := store.find_run(request):
         return saved
-    record = experiment.perform(request, report)
+    record = alongside.perform(request, report, workers)
     return store.save_if_possible(request, record, time.perf_counter() - start)
 
 

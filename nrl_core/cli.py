@@ -71,6 +71,7 @@ def _parser() -> Parser:
 
     run = commands.add_parser("run", parents=[training], help="train, score and save")
     run.add_argument("--out", metavar="DIR", help="write the vectors, tables and scores to this folder")
+    run.add_argument("--workers", type=int, metavar="N", help="processes to use (default: as many as would help)")
     run.set_defaults(command=_run)
 
     sweep = commands.add_parser("sweep", parents=[training], help="run every combination of some parameters' values")
@@ -201,7 +202,9 @@ def _run(arguments: argparse.Namespace) -> int:
     settings, tasks = _settings_and_tasks(arguments)
     data = _load(arguments)
     with _progress_bar("Training") as advance:
-        run = api.run_with(data, arguments.algorithm, settings, tasks, lambda update: advance(update.progress))
+        run = api.run_with(
+            data, arguments.algorithm, settings, tasks, lambda update: advance(update.progress), arguments.workers
+        )
     if run.unsaved:
         print(run.unsaved, file=sys.stderr)
     if arguments.out:

@@ -21,11 +21,15 @@ def connect(scheduler: str) -> Workers:
     return Cluster(scheduler)
 
 
+def check_count(workers: int | None) -> None:
+    if workers is not None and (not isinstance(workers, int) or workers < 1):
+        raise InputError(f"workers must be a whole number from 1, not {workers!r}.")
+
+
 @contextmanager
 def running(requests: Iterable[Request], scheduler: str | None = None, workers: int | None = None) -> Iterator[Batch]:
     """A batch with workers of its own, for a script or a command. Leaving stops whatever is unfinished."""
-    if workers is not None and (not isinstance(workers, int) or workers < 1):
-        raise InputError(f"workers must be a whole number from 1, not {workers!r}.")
+    check_count(workers)
     with connect(scheduler) if scheduler else WorkerPool(workers or loky.cpu_count()) as executor:
         batch = Batch(executor, Store(), requests)
         try:

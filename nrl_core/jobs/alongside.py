@@ -1,0 +1,59 @@
+"""One run for a command or a script: the calling process works through its parts, and workers take some off it."""
+
+from concurrent.futures import Future
+
+import psutil
+
+from nrl_core import cores, experiment
+from nrl_core.errors import TrainingError
+from nrl_core.jobs import busy, work
+from nrl_core.jobs.pool import WorkerPool
+from nrl_core.jobs.turns import Claim
+from nrl_core.jobs.workers import check_count
+from nrl_core.record import Record
+from nrl_core.replay import Report, Update
+from nrl_core.request import Request
+
+WORTHWHILE_SECONDS = 4
+"""A worker takes a second or two to start, so the parts after the first must be worth more than that."""
+MOST_BYTES = 4_000_000_000
+
+
+def useful_workers(request: Request) -> int:
+    """How many processes, this one included, would shorten the run without crowding the memory."""
+    parts = len(experiment.parts(request))
+    if (parts - 1) * request.method.seconds(request.data.graph) < WORTHWHILE_SECONDS:
+        return 1
+    fitting = min(psutil.virtual_memory().available, MOST_BYTES) // work.memory(request)
+    return max(1, min(cores.on_machine(), parts, fitting))
+
+
+def _result(future: Future[Record]) -> Record:
+    if error := future.exception():
+        raise TrainingError(work.explain(error)) from error
+    return future.result()
+
+
+def perform(request: Request, report: Report, workers: int | None) -> Record:
+    """The same record as `experiment.perform` gives."""
+    check_count(workers)
+    parts = experiment.parts(request)
+    workers = min(workers or useful_workers(request), len(parts))
+    if workers == 1:
+        return experiment.perform(request, report)
+    busy.share_cores(busy.shown())
+    with WorkerPool(workers - 1) as pool:
+        futures = dict(enumerate(work.submit_parts(pool, request, Claim(), first=1), start=1))
+        results: dict[int, Record] = {}
+
+        def overall(update: Update) -> None:
+            done = len(results) + sum(future.done() and not future.cancelled() for future in futures.values())
+            report(Update((done + update.progress) / len(parts), update.loss))
+
+        with busy.counted():
+            # The workers go from the front, and this process from the back.
+            for index in (0, *reversed(futures)):
+                if index == 0 or futures[index].cancel():
+                    results[index] = parts[index](overall)
+        ordered = [results.get(index) or _result(futures[index]) for index in range(len(parts))]
+    return work.assemble(request, ordered)[0]
