@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from dashboard import server
+from dashboard import server, startup
 
 app = st.App(
     "navigation.py",
     routes=server.routes(),
     middleware=server.middleware(),
-    lifespan=server.lifespan,
+    lifespan=startup.lifespan,
     on_script_error=server.apologise,
 )

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numba
 from numba import njit
 from numba.core import caching, dispatcher
 
@@ -53,10 +54,11 @@ def _cache_for(function: Callable[..., Any]) -> Any:
 
 
 def files_in_use() -> set[Path]:
-    """The source and the cache files of every kernel that this process has loaded or compiled."""
-    found = set()
+    """The compiler, the sources and the cache files behind the kernels that this process has used."""
+    found = {Path(numba.__file__)}
     for cache in list(_used):
-        found |= {cache.source, *Path(cache.cache_path).glob(f"{cache._impl.filename_base}.*nb[ic]")}
+        folder, stem = Path(cache.cache_path), cache._impl.filename_base
+        found |= {cache.source, folder / f"{stem}.nbi", *folder.glob(f"{stem}.*.nbc")}
     return found
 
 

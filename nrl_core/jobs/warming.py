@@ -1,20 +1,23 @@
 """Pays for imports and compilation before anyone is waiting."""
 
 import importlib
+import json
+import os
 import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache, partial
 from itertools import takewhile
 from pathlib import Path
 
 import loky
 import numpy as np
+from filelock import FileLock
 
-from nrl_core import catalog, experiment
+from nrl_core import backends, catalog, experiment
 from nrl_core.datasets import load
 from nrl_core.errors import NotApplicableError
 from nrl_core.home import home
@@ -23,6 +26,13 @@ from nrl_core.layouts import LIGHT_NODES, draw
 from nrl_core.request import Request, content_key
 
 REHEARSAL_SECONDS = 0.02
+OPENING = catalog.USUAL["node"]
+"""The first page trains this, so it is compiled first, and by a trainer at full priority."""
+TURN_SECONDS = 60
+
+cores_wanted = threading.Event()
+"""While a server sets this, to draw its first page, workers with nothing to do do not start."""
+_compiling = threading.Event()
 
 
 def import_scoring() -> None:
@@ -50,9 +60,49 @@ def _draw() -> None:
     draw(load("communities", size=LIGHT_NODES + 100).graph, 0)
 
 
+def _prepare_trainer(in_turn: bool) -> None:
+    """In turn, one trainer compiles and the others load what it has cached."""
+    with ExitStack() as turn:
+        if in_turn:
+            with suppress(OSError):
+                turn.enter_context(FileLock(compiled_marker().with_suffix(".lock"), timeout=TURN_SECONDS))
+        rehearse(OPENING)
+    import_scoring()
+
+
 def compiled_marker() -> Path:
-    """A file that exists once this installation's kernels are in numba's cache."""
-    return home() / "compiled" / content_key(sys.prefix, __file__)
+    """Lists the files behind this installation's compiled kernels, a line for each."""
+    return home() / "compiled" / content_key(sys.prefix, sys.version, __file__, os.environ.get("NUMBA_CACHE_DIR"))
+
+
+def _stamp(path: Path) -> str:
+    """Code must be unchanged. A cache file need only be there, since numba adds to it."""
+    status = path.stat()
+    return json.dumps([str(path), *([status.st_size, status.st_mtime_ns] if path.suffix == ".py" else [])])
+
+
+def mark_compiled() -> None:
+    """For the process that has just used every kernel. Raises an OSError if one of them could not be cached."""
+    from nrl_core.backends.jit import files_in_use
+
+    files = files_in_use() | set(Path(backends.__file__).parent.rglob("*.py"))
+    draft = compiled_marker().with_suffix(f".{os.getpid()}")
+    draft.parent.mkdir(parents=True, exist_ok=True)
+    draft.write_text("\n".join(map(_stamp, files)), encoding="utf-8")
+    draft.replace(compiled_marker())
+
+
+def is_compiled() -> bool:
+    try:
+        lines = compiled_marker().read_text(encoding="utf-8").splitlines()
+        return all(_stamp(Path(json.loads(line)[0])) == line for line in lines)
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
+
+
+def delay() -> str:
+    """Why work that has been sent shows no progress yet."""
+    return "compiling, which is needed only after installing" if _compiling.is_set() else "getting ready"
 
 
 class Compiler:
@@ -60,10 +110,12 @@ class Compiler:
 
     def __init__(self, worker: loky.ProcessPoolExecutor) -> None:
         self._worker = worker
-        self._marker = compiled_marker()
+        self._is_needed = not is_compiled()
         self._done = {name: threading.Event() for name in WARMED}
 
     def start(self) -> None:
+        if self._is_needed:
+            _compiling.set()
         threading.Thread(target=self._compile, daemon=True).start()
 
     def stop(self) -> None:
@@ -71,26 +123,31 @@ class Compiler:
 
     def chores(self, *names: str) -> list[Chore]:
         """For a new worker: the imports first, then each piece once it can be loaded from the cache."""
-        return [Chore(import_scoring), *(Chore(WARMED[name], self._done[name].is_set) for name in names)]
+        if OPENING in names:
+            # After an install it is the first page that waits for the trainers, not the other way round.
+            work = partial(_prepare_trainer, self._is_needed)
+            first = Chore(work, lambda: self._is_needed or not cores_wanted.is_set())
+        else:
+            first = Chore(import_scoring, lambda: not cores_wanted.is_set())
+        return [first, *(Chore(WARMED[name], self._done[name].is_set) for name in names if name != OPENING)]
 
     def _compile(self) -> None:
         # A failure here only means that the first real use compiles instead.
         with suppress(Exception):
-            if not self._marker.exists():
+            if self._is_needed:
                 for name, work in WARMED.items():
                     self._worker.submit(work).result()
                     self._done[name].set()
                 for algorithm in catalog.algorithms():
                     self._worker.submit(rehearse, algorithm).result()
-                self._marker.parent.mkdir(parents=True, exist_ok=True)
-                self._marker.touch()
+                self._worker.submit(mark_compiled).result()
+        _compiling.clear()
         for event in self._done.values():
             event.set()
         self._worker.shutdown()
 
 
 WARMED: dict[str, Callable[[], object]] = {
-    "node2vec": partial(rehearse, "node2vec"),
     "layout": _draw,
     "tsne": partial(_project, "tsne"),
     "gat": partial(rehearse, "gat"),

@@ -10,7 +10,7 @@ from nrl_core.datasets.catalogue import entries
 from nrl_core.errors import StoreError
 from nrl_core.experiment import one_blas_thread
 from nrl_core.home import home
-from nrl_core.jobs.warming import WARMED, compiled_marker, rehearse
+from nrl_core.jobs.warming import WARMED, mark_compiled, rehearse
 from nrl_core.lessons.study import studies
 from nrl_core.parameters import unknown
 from nrl_core.questions import Question
@@ -50,8 +50,10 @@ def fetch(name: str, advance: Advance) -> str:
 
 def compile_kernels(advance: Advance) -> str:
     _in_turn([*WARMED.values(), *(partial(rehearse, name) for name in catalog.algorithms())], advance)
-    compiled_marker().parent.mkdir(exist_ok=True)
-    compiled_marker().touch()
+    try:
+        mark_compiled()
+    except OSError as error:
+        raise StoreError("Could not save the compiled kernels; is the disk full or read-only?") from error
     return "The kernels are compiled."
 
 

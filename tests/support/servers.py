@@ -13,6 +13,7 @@ import requests
 
 ROOT = Path(__file__).parents[2]
 LAUNCH = [sys.executable, "-c", "from dashboard.launch import main; main()", "--no-browser"]
+NRL = [sys.executable, "-c", "import sys; from nrl_core.cli import main; sys.exit(main())"]
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Server:
 
     @property
     def log(self):
-        return (self.home / "server.log").read_text()
+        return (self.home / "server.log").read_text(encoding="utf-8", errors="replace")
 
 
 def free_port():
