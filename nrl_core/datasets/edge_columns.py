@@ -111,7 +111,12 @@ def _weight(table: Table, others: list[str], notes: Notes) -> str:
         is_other = len(others) > 1 or known.NOT_WEIGHTS.search(name) or name in (*known.EDGE_CLASSES, "column1")
         if is_other or wrong.any() or not len(numbers) or numbers.min() <= 0:
             return NO_COLUMN
-    elif len(numbers) < max(wrong.sum(), 1):
+    elif not len(numbers):
+        # Words that repeat are kinds of edge, and those with digits dates or ids. Others stand where weights belong.
+        words = table.text(column).iloc[:SAMPLE][wrong]
+        is_weight = len(others) == 1 and len(words) and words.is_unique and not words.str.contains(r"\d").any()
+        return column if is_weight and not _relation_is_second(table) else NO_COLUMN
+    elif len(numbers) < wrong.sum() and table.text(column).iloc[:SAMPLE][wrong].str.contains(r"\d").any():
         return NO_COLUMN
     if TIMESTAMP < numbers.min() < np.inf and (numbers == numbers.round()).all():
         return NO_COLUMN

@@ -15,6 +15,10 @@ from nrl_core.errors import InputError
 MOST_TITLES = 20
 SAMPLE = 60
 _NUMBER = re.compile(r"[-+−]?(\d[\d., \u00a0\u202f']*|\.\d+)(e[-+]?\d+)?|-?inf", re.IGNORECASE)
+_UNIT = re.compile(
+    r"\(.*\)|\[.*\]|[-–—]+|units?:?|text|str(ing)?|chr|ids?|names?|int(eger)?|float|number", re.IGNORECASE
+)
+"""What a row of units or of types has in a column of nodes."""
 Rows = Sequence[Sequence[str]]
 
 
@@ -30,12 +34,23 @@ def with_header(grid: Table, header: bool | None, notes: Notes, node_ids: pd.Ind
     kept = np.flatnonzero(filled.any(axis=1))
     rows = cells.iloc[kept[:SAMPLE]].to_numpy().tolist()
     top, named = _start(rows, np.diff(kept[:SAMPLE], prepend=-1) > 1, node_ids)
+    # A row of units stands right above numbers, so it looks more like the header than the header does.
+    above = rows[top - 1]
+    if (
+        top
+        and _has_known_names(above, rows[top + 1 :], node_ids is not None)
+        and _are_units(above, rows[top:], node_ids)
+    ):
+        top -= _width(above) > _width(rows[top])
     if header is not None:
         named = header
     elif node_ids is not None and not named:
         named = not any(is_number(cell) or cell in node_ids for cell in rows[top])
     notes.count_of(top, "row", f"Skipped {{}} above the table in {grid.name}.")
     body = kept[top + named :]
+    if named and _are_units(rows[top], rows[top + 1 :], node_ids):
+        notes.append(f"Skipped the row of units under the header of {grid.name}.")
+        body = body[1:]
     if len(body) > 2 and _is_total(cells, body):
         notes.append(f"Skipped the row of totals at the end of {grid.name}.")
         body = body[:-1]
@@ -53,6 +68,24 @@ def with_header(grid: Table, header: bool | None, notes: Notes, node_ids: pd.Ind
         notes.count_of(int(again.sum()), "row", f"Skipped {{}} repeating the header in {grid.name}.")
         cells = cells[~again] if again.any() else cells
     return replace(grid, cells=cells, has_header=named)
+
+
+def _are_units(names: Sequence[str], rows: Rows, node_ids: pd.Index | None) -> bool:
+    """Whether the first row has words above numbers, and where a node should stand, nothing or a word like "(id)"."""
+    if len(rows) < 2 or any(map(is_number, rows[0])):
+        return False
+    row, below = rows[0], rows[1:]
+    if node_ids is None:
+        keys = [names.index(end) for end in known.find_ends(names) or names[:2]]
+    else:
+        keys = [names.index([*known.find(names, known.IDS), names[0]][0])]
+    nodes, mentioned = [row[at] for at in keys if row[at]], {other[at] for other in below for at in keys}
+    if any(
+        not _UNIT.fullmatch(cell) or cell in mentioned or (node_ids is not None and cell in node_ids) for cell in nodes
+    ):
+        return False
+    is_twice = len(nodes) == 2 and nodes[0] == nodes[1]
+    return is_twice or any(cell and _are_numbers([other[at] for other in below]) for at, cell in enumerate(row))
 
 
 def _is_total(cells: pd.DataFrame, body: np.ndarray) -> bool:

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from nrl_core.backends.neighbours import nearest
@@ -112,7 +114,20 @@ def _dataset(content: Content, nodes: Any, reading: Reading) -> Dataset:
         dataset = described(dataset, table, reading.options, notes)
     if edges is None:
         dataset = replace(dataset, graph=_nearest_graph(content.name, dataset, reading.options, notes))
+    _note_lookalikes(ids, notes)
     return replace(dataset, notes=tuple(notes))
+
+
+def _note_lookalikes(ids: pd.Index, notes: Notes) -> None:
+    """Ids are kept as typed, but `Ana` and `ANA`, or two codings of `é`, are often one node."""
+    folded = pd.Index(pc.utf8_lower(pc.utf8_normalize(pa.array(ids), "NFKC")).to_pandas())
+    if (repeats := np.flatnonzero(folded.duplicated())).size:
+        one, other = (each[:40] for each in ids[folded == folded[repeats[0]]][:2])
+        notes.count_of(
+            len(repeats),
+            "id",
+            f"Kept {{}} apart from another that differs only in case or coding, as {other} from {one}.",
+        )
 
 
 def _listed_nodes(table: Table | None, linked_ids: pd.Index, notes: Notes) -> tuple[Table | None, pd.Index]:

@@ -201,3 +201,56 @@ def test_a_row_with_one_end_keeps_its_node(typed):
     data = typed("source,target\na,b\nc,")
     assert (data.ids.tolist(), data.graph.edges) == (["a", "b", "c"], 1)
     assert "1 row without a source or a target" in data.notes[0]
+
+
+@pytest.mark.parametrize("units", [",,minutes", "-,-,min", "(id),(id),[min]", "name,name,min"])
+def test_a_row_of_units_under_the_header_is_skipped(typed, links, units):
+    data = typed(f"source,target,value\n{units}\na,b,2\nb,c,3")
+    assert links(data) == {("a", "b"): 2, ("b", "c"): 3} and data.graph.nodes == 3
+    assert "row of units" in " ".join(data.notes)
+
+
+@pytest.mark.parametrize("twin", ["JOSÉ", "Jose\u0301", "\uff2aosé"])
+def test_ids_that_look_alike_stay_apart_and_are_reported(typed, twin):
+    data = typed(f"from,to\nJosé,Bo\nBo,{twin}")
+    assert data.graph.nodes == 3 and f"as {twin} from José" in " ".join(data.notes)
+
+
+def test_units_do_not_cost_a_node_table_its_features(typed):
+    data = typed("a,b\nb,c", nodes="id,age,height\n,years,cm\na,30,170\nb,40,180\nc,50,160")
+    assert data.graph.features.shape == (3, 2) and data.labels is None
+    assert "row of units" in " ".join(data.notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"), [("from,to\nAna,Bo\n1,2\n2,3", 3), ("from,to,weight\ntext,name,\na,b,2\nb,c,1", 3)]
+)
+def test_a_first_edge_is_not_mistaken_for_units(typed, text, edges):
+    assert typed(text).graph.edges == edges
+
+
+@pytest.mark.parametrize(
+    ("text", "row"), [("a,b,heavy", 1), ("a,b,heavy\nb,c,light", 1), ("a,b,2\nb,c,heavy\nc,d,heavy", 2)]
+)
+def test_words_in_an_unnamed_third_column_are_refused_as_weights(typed, refusal, text, row):
+    assert f"row {row}: the weight 'heavy'" in refusal(text) and "weight=none" in refusal(text)
+    assert typed(text, weight="none").graph.edges == len(text.splitlines())
+
+
+@pytest.mark.parametrize("third", [("kin", "kin", "pal"), ("kin",) * 3, ("2024-01-05", "2024-02-01", "2024-03-09")])
+def test_kinds_and_dates_in_an_unnamed_third_column_are_not_weights(typed, links, third):
+    assert set(links(typed("a,b,{}\nb,c,{}\nc,d,{}".format(*third))).values()) == {1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A,B,C,name\n0,2,0,A\n2,0,0.5,B\n0,0.5,0,C",
+        "A,B,C,\n0,2,0,A\n2,0,0.5,B\n0,0.5,0,C",
+        "0,2,0,A\n2,0,0.5,B\n0,0.5,0,C",
+        "A,0,2,0\nB,2,0,0.5\nC,0,0.5,0",
+        "name,A,B,C\n,-,-,-\nA,0,2,0\nB,2,0,0.5\nC,0,0.5,0",
+    ],
+)
+def test_a_matrix_may_name_its_rows_on_either_side(typed, links, text):
+    assert links(typed(text)) == {("A", "B"): 2, ("B", "C"): 0.5}

@@ -20,6 +20,8 @@ WIDE = 8
 
 
 def table_content(table: Table, options: ReadOptions, notes: Notes, **stated: Any) -> Content:
+    if options.read_as == "matrix" or not (options.read_as or options.source_column or stated.get("read_as")):
+        table = _names_first(table)
     layout = options.read_as or stated.get("read_as") or ("edges" if options.source_column else _layout(table))
     stated |= {"read_as": layout, "header": table.has_header}
     if layout == "vectors":
@@ -30,16 +32,41 @@ def table_content(table: Table, options: ReadOptions, notes: Notes, **stated: An
     return replace(content, stated=content.stated | stated, notes=Notes(notes + content.notes))
 
 
+def _names_first(table: Table) -> Table:
+    """A matrix with the names of its rows in the last column gets them in the first. Other tables stay as they are."""
+    columns = table.columns
+    if len(table.cells) > 2 * len(columns) or not table.is_numeric(columns[0]) or _is_named_matrix(table):
+        return table
+    moved = replace(table, cells=table.cells[[columns[-1], *columns[:-1]]])
+    return moved if _is_named_matrix(moved) else table
+
+
+def _is_named_matrix(table: Table) -> bool:
+    """Whether the first column names the rows of a matrix."""
+    if table.has_header:
+        return not known.find_ends(table.columns, known.SURE_ENDS) and _columns_name_rows(table)
+    names, *columns = table.columns
+    if not _is_square(table, columns) or table.is_numeric(names) or not table.cells[names].is_unique:
+        return False
+    # Named vectors can happen to be square too, but they have no zeros.
+    values = np.nan_to_num(_values(table, columns))
+    return bool((values >= 0).all() and not values.all())
+
+
+def _is_square(table: Table, columns: list[str]) -> bool:
+    """A small square of numbers may be a few edges, so it must also look like an adjacency matrix."""
+    if not (len(columns) == len(table.cells) > 2 and all(map(table.is_numeric, columns))):
+        return False
+    values = _values(table, columns)
+    return len(columns) > 4 or not values.diagonal().any() or (np.array_equal(values, values.T) and not values.all())
+
+
 def _layout(table: Table) -> Layout:
-    columns, rows = table.columns, len(table.cells)
+    columns = table.columns
     if table.has_header and known.find_ends(columns, known.SURE_ENDS):
         return "edges"
-    if table.has_header and _columns_name_rows(table):
+    if _is_named_matrix(table) or _is_square(table, columns):
         return "matrix"
-    if len(columns) == rows > 2 and all(map(table.is_numeric, columns)):
-        values = _values(table, columns)
-        if rows > 4 or not values.diagonal().any() or (np.array_equal(values, values.T) and not values.all()):
-            return "matrix"
     if known.find_ends(columns) or len(columns) < 3 or text_twins(table):
         return "edges"
     has_row_names = table.has_header and columns[0] == "column 1" and not table.is_numeric(columns[0])
