@@ -18,7 +18,7 @@ from nrl_core.evaluation.cluster import cluster
 from nrl_core.evaluation.reconstruct import reconstruct
 from nrl_core.evaluation.splits import split_links
 from nrl_core.graph import Graph
-from nrl_core.layouts import draw
+from nrl_core.layouts import draw, seconds_to_draw
 from nrl_core.method import Projection
 from nrl_core.record import Record
 from nrl_core.replay import Report, Update
@@ -26,6 +26,9 @@ from nrl_core.request import content_key
 from nrl_core.runs import Run
 
 QUICK_ROWS = 5_000
+QUICK_EDGES = 1_000_000
+MOST_LIVE_POINTS = 2_500_000
+"""Over all the live frames of a projection, each of which is sent to the browser."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Question:
     work: Callable[[Report], Record]
     quick: bool
     """Whether it takes about a second at most, and so may use the worker that is kept free."""
+    seconds: float = 0
+    """About how long it takes on one core, where that is known."""
 
 
 def _unwatched(task: Callable[..., Record], arguments: tuple[Any, ...], report: Report) -> Record:
@@ -45,16 +50,21 @@ def _about(run: Run, name: tuple[Any, ...], task: Callable[..., Record], *argume
 
 
 def _draw(graph: Graph, report: Report) -> Record:
-    return Record(arrays={"points": draw(graph, 0)})
+    return Record(arrays={"points": draw(graph, 0, lambda progress: report(Update(progress)))})
 
 
 def layout(data: Dataset) -> Question:
-    return Question(content_key(data.digest, "layout"), partial(_draw, data.graph), data.graph.nodes <= QUICK_ROWS)
+    graph = data.graph
+    is_quick = graph.nodes <= QUICK_ROWS and graph.edges <= QUICK_EDGES
+    return Question(content_key(data.digest, "layout"), partial(_draw, graph), is_quick, seconds_to_draw(graph))
 
 
 def _project(method: Projection, vectors: np.ndarray, seed: int, report: Report) -> Record:
+    next_frame = 0.0
     for step in method.steps(vectors, seed):
-        report(Update(step.progress, step.loss, step.vectors))
+        if is_due := step.progress >= next_frame:
+            next_frame = step.progress + len(vectors) / MOST_LIVE_POINTS
+        report(Update(step.progress, step.loss, step.vectors if is_due else None))
     scores = {"trustworthiness": float(trustworthiness(vectors, step.vectors))}
     if "explained_variance" in step.inside:
         scores["explained_variance"] = float(np.sum(step.inside["explained_variance"]))
@@ -65,7 +75,8 @@ def projection(run: Run, method: Projection) -> Question:
     """The points, and how faithful they are."""
     name = catalog.id_of(method)
     work = partial(_project, method, run.vectors, run.options.seed)
-    return Question(content_key(run.id, name, method.model_dump()), work, name == "pca" and len(run.vectors) < 50_000)
+    rows, key = len(run.vectors), content_key(run.id, name, method.model_dump())
+    return Question(key, work, name == "pca" and rows < 50_000, method.seconds(rows))
 
 
 def clusters(run: Run, k: int | None) -> Question:

@@ -1,13 +1,15 @@
 """Exact nearest vectors in NumPy alone, a block of rows at a time."""
 
-from collections.abc import Iterator, Sequence
-from typing import Literal
+from collections.abc import Callable, Sequence
+from typing import Literal, TypeVar
 
 import numpy as np
 
 from nrl_core.backends.linalg import unit_rows
+from nrl_core.cores import side_by_side
 
 Metric = Literal["euclidean", "cosine", "dot"]
+Result = TypeVar("Result")
 BLOCK_ENTRIES = 1 << 22
 
 
@@ -21,14 +23,22 @@ def nearest(
     asked = np.arange(len(vectors)) if rows is None else np.asarray(rows, dtype=np.intp)
     k = max(0, min(k, len(vectors) - 1))
     indices, scores = np.empty((len(asked), k), np.int32), np.empty((len(asked), k), np.float32)
+
+    def keep(part: slice, block: np.ndarray) -> None:
+        indices[part], scores[part] = smallest(block, k)
+
     if k:
-        for part, block in remoteness(vectors, asked, metric):
-            indices[part], scores[part] = _smallest(block, k)
+        over_remoteness(vectors, asked, metric, keep)
     return indices, np.sqrt(np.maximum(scores, 0)).astype(np.float32) if metric == "euclidean" else -scores
 
 
-def remoteness(vectors: np.ndarray, rows: np.ndarray, metric: Metric) -> Iterator[tuple[slice, np.ndarray]]:
-    """Slices of `rows`, each with its squared distances or negated similarities to every row; infinite to itself."""
+def over_remoteness(
+    vectors: np.ndarray, rows: np.ndarray, metric: Metric, use: Callable[[slice, np.ndarray], Result]
+) -> list[Result]:
+    """What `use` makes of each slice of `rows` and its squared distances or negated similarities to every row.
+
+    A row is infinitely remote from itself. The slices go side by side.
+    """
     # In a drawing, neighbours are so close beside its width that float32 would lose their distances.
     vectors = np.asarray(vectors, dtype=np.float64 if vectors.shape[1] <= 3 else np.float32)
     if metric == "euclidean":
@@ -39,17 +49,20 @@ def remoteness(vectors: np.ndarray, rows: np.ndarray, metric: Metric) -> Iterato
     else:
         right = unit_rows(vectors) if metric == "cosine" else vectors
     height = max(32, BLOCK_ENTRIES // len(vectors))
-    for first in range(0, len(rows), height):
+
+    def of_block(first: int) -> Result:
         own = rows[first : first + height]
         left = -right[own]
         if metric == "euclidean":
             left = np.hstack([2 * left[:, :-2], -left[:, :-3:-1]])
         block = left @ right.T
         block[np.arange(len(own)), own] = np.inf
-        yield slice(first, first + height), block
+        return use(slice(first, first + height), block)
+
+    return side_by_side(of_block, range(0, len(rows), height))
 
 
-def _smallest(block: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+def smallest(block: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """The columns and values of each row's k smallest entries, in order."""
     height, width = block.shape
     depth = int(np.sqrt(width / k) / 2)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nrl_core.backends.linalg import sample_rows
-from nrl_core.backends.neighbours import nearest, remoteness
+from nrl_core.backends.neighbours import nearest, over_remoteness
 
 COMPARED_PAIRS = 10_000_000
 FEWEST_ROWS = 200
@@ -21,10 +21,12 @@ def trustworthiness(vectors: np.ndarray, points: np.ndarray, neighbours: int = 1
         return 1.0
     rows = sample_rows(count, max(FEWEST_ROWS, COMPARED_PAIRS // count))
     shown, _ = nearest(points, k, rows=rows)
-    excess = 0
-    for part, block in remoteness(vectors, rows, "euclidean"):
+
+    def excess_ranks(part: slice, block: np.ndarray) -> int:
         distances = np.take_along_axis(block, shown[part], axis=1)
         block.sort(axis=1)
         ranks = 1 + np.array([row.searchsorted(own) for row, own in zip(block, distances, strict=True)])
-        excess += int(np.maximum(ranks - k, 0).sum())
+        return int(np.maximum(ranks - k, 0).sum())
+
+    excess = sum(over_remoteness(vectors, rows, "euclidean", excess_ranks))
     return 1 - 2 * excess / (len(rows) * k * (2 * count - 3 * k - 1))

@@ -25,6 +25,9 @@ class PCA(Projection):
         equation=r"\max_{W^\top W = I} \lVert (Z - \bar Z) W \rVert_F^2",
     )
 
+    def seconds(self, rows: int) -> float:
+        return 2e-6 * rows
+
     def steps(self, vectors: np.ndarray, seed: int) -> Iterator[Step]:
         from nrl_core.backends.linalg import principal_components
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from nrl_core.method import Info, Projection, Step
+from nrl_core.backends.maps.scale import EXACT_ROWS, most_neighbours, search_seconds
+from nrl_core.method import MAX_STEPS, Info, Projection, Step
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -16,7 +18,7 @@ class UMAP(Projection):
     """Like t-SNE it keeps neighbours together, and it draws groups tighter and farther apart.
 
     This is umap-learn's graph and Adam optimiser, for 300 epochs from the PCA picture. Neighbours are exact up to
-    25,000 rows and approximate above. The first use after installing compiles umap-learn for about a minute.
+    10,000 rows and approximate above. The first use after installing compiles for about 15 seconds.
     """
 
     info = Info(
@@ -34,6 +36,9 @@ class UMAP(Projection):
         0.1, 0, 1, "How closely points may crowd together.", main=True, label="Minimum distance"
     )
 
+    def seconds(self, rows: int) -> float:
+        return search_seconds(rows) + rows * 2.5e-5 * math.log2(self.neighbours)
+
     def steps(self, vectors: np.ndarray, seed: int) -> Iterator[Step]:
         from nrl_core.backends.maps.affinities import first_picture, standardised
 
@@ -44,13 +49,17 @@ class UMAP(Projection):
             return
         yield Step(0.0, start)
 
-        from nrl_core.backends.maps.fuzzy import FRAMES, memberships, optimise
+        from nrl_core.backends.maps.fuzzy import memberships, optimise
 
-        neighbours = min(self.neighbours, len(vectors) - 1)
+        neighbours = min(self.neighbours, most_neighbours(len(vectors)))
         notes: tuple[str, ...] = ()
         if neighbours < self.neighbours:
-            notes = (f"Neighbours was lowered to {neighbours}, the most that {len(vectors)} points allow.",)
+            notes = (f"Neighbours was lowered to {neighbours}, the most that {len(vectors):,} points allow.",)
+        frames = MAX_STEPS
+        if len(vectors) > EXACT_ROWS:
+            frames = MAX_STEPS // 3
+            notes += ("With so many points, UMAP finds their neighbours approximately.",)
 
-        frames = optimise(memberships(vectors, neighbours), start, self.min_distance, seed)
-        for done, points in enumerate(frames, 1):
-            yield Step(done / FRAMES, points, notes=notes)
+        graph = memberships(vectors, neighbours)
+        for done, points in enumerate(optimise(graph, start, self.min_distance, frames, seed), 1):
+            yield Step(done / frames, points, notes=notes)

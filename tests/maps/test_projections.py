@@ -74,7 +74,9 @@ def test_a_greater_minimum_distance_spreads_the_points():
 
 @pytest.mark.parametrize("perplexity", [2.5, 30, 100])
 def test_affinities_have_the_perplexity_asked_for(perplexity):
-    chances = gaussian_affinities(np.random.default_rng(0).random((400, 10)), perplexity).data.reshape(400, -1)
+    chances = gaussian_affinities(
+        np.random.default_rng(0).random((400, 10)), perplexity, round(3 * perplexity)
+    ).data.reshape(400, -1)
     np.testing.assert_allclose(chances.sum(axis=1), 1, rtol=1e-5)
     np.testing.assert_allclose(np.exp(-(chances * np.log(chances)).sum(axis=1)), perplexity, rtol=0.01)
 
@@ -83,7 +85,7 @@ def test_affinities_have_the_perplexity_asked_for(perplexity):
 @pytest.mark.parametrize(("count", "tolerance"), [(30, 1e-4), (500, 0.03)], ids=["one leaf", "a tree"])
 def test_the_gradient_is_that_of_the_kl_divergence(count, tolerance, dimensions):
     points = 10 * np.random.default_rng(0).standard_normal((count, dimensions))
-    conditional = gaussian_affinities(DIGITS[:count], 5)
+    conditional = gaussian_affinities(DIGITS[:count], 5, 15)
     p = (conditional + conditional.T).toarray() / (2 * count)
     w = 1 / (1 + cdist(points, points, "sqeuclidean")) - np.eye(count)
     strengths = (p - w / w.sum()) * w

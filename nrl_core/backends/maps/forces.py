@@ -1,33 +1,40 @@
-"""The two forces of t-SNE. Points are float32 columns of a 3 × n array, with a third row of zeros in the plane."""
+"""The two forces of t-SNE. Points are the float32 columns of a 2 × n or 3 × n array."""
 
 import numpy as np
 
-from nrl_core.backends.jit import njit
+from nrl_core.backends.maps.compiling import ONE, ZERO, kernel
+from nrl_core.cores import side_by_side
 
 LEAF = 32
 OPENING = 0.7
 """A cell acts as one body on points farther away than its diagonal divided by this."""
-ONE = np.float32(1)
-ZERO = np.float32(0)
-
-kernel = njit(cache=True, fastmath=True, error_model="numpy", nogil=True)
+PIECE_CELLS = 400
 
 
 @kernel
-def attract(points: np.ndarray, indptr: np.ndarray, indices: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
-    """out_i = Σ_j p_ij w_ij (y_i - y_j) over a CSR matrix with unsigned indices, where w = 1 / (1 + distance²)."""
-    xs, ys, zs = points[0], points[1], points[2]
-    for i in range(len(xs)):
+def attract(
+    points: np.ndarray,
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    weights: np.ndarray,
+    out: np.ndarray,
+    first: int,
+    end: int,
+) -> None:
+    """out_i = Σ_j p_ij w_ij (y_i - y_j) over rows of a CSR matrix with unsigned indices; w = 1 / (1 + distance²)."""
+    xs, ys, zs, is_solid = points[0], points[1], points[-1], len(points) == 3
+    for i in range(first, end):
         x, y, z = xs[i], ys[i], zs[i]
         fx = fy = fz = ZERO
         for entry in range(indptr[i], indptr[i + 1]):
             j = indices[entry]
-            dx, dy, dz = x - xs[j], y - ys[j], z - zs[j]
+            dx, dy, dz = x - xs[j], y - ys[j], z - zs[j] if is_solid else ZERO
             pull = weights[entry] / (ONE + dx * dx + dy * dy + dz * dz)
             fx += pull * dx
             fy += pull * dy
             fz += pull * dz
-        out[0, i], out[1, i], out[2, i] = fx, fy, fz
+        out[-1, i] = fz
+        out[0, i], out[1, i] = fx, fy
 
 
 def repel(points: np.ndarray, order: np.ndarray, out: np.ndarray) -> float:
@@ -36,12 +43,18 @@ def repel(points: np.ndarray, order: np.ndarray, out: np.ndarray) -> float:
     This is Barnes-Hut with one walk of the tree per leaf instead of per point, so that the sums run over plain arrays
     in vector registers. `order` is any permutation; kept between calls, it leaves little to sort.
     """
-    count = points.shape[1]
-    arranged = points.take(order, axis=1)
+    dimensions, count = points.shape
+    arranged = np.zeros((3, count), np.float32)
+    points.take(order, axis=1, out=arranged[:dimensions], mode="clip")
     spans, boxes = np.empty((2 * count, 3), np.int32), np.empty((2 * count, 10), np.float32)
     cells = _grow_tree(arranged, order, spans, boxes)
-    sources, pending = np.empty((4, count), np.float32), np.empty(cells + 1, np.int32)
-    return _sum_over_tree(arranged, order, spans[:cells], boxes, sources, pending, out) - count
+
+    def over_leaves(first: int) -> float:
+        sources, pending = np.empty((4, count), np.float32), np.empty(cells + 1, np.int32)
+        end = min(first + PIECE_CELLS, cells)
+        return _sum_over_tree(arranged, order, spans, boxes, sources, pending, out, first, end)
+
+    return sum(side_by_side(over_leaves, range(0, cells, PIECE_CELLS))) - count
 
 
 @kernel
@@ -97,10 +110,12 @@ def _sum_over_tree(
     sources: np.ndarray,
     pending: np.ndarray,
     out: np.ndarray,
+    first_cell: int,
+    end_cell: int,
 ) -> float:
     xs, ys, zs, masses = sources[0], sources[1], sources[2], sources[3]
     total = 0.0
-    for leaf in range(len(spans)):
+    for leaf in range(first_cell, end_cell):
         if spans[leaf, 2]:
             continue
         listed, waiting, pending[0] = 0, 1, 0
@@ -134,6 +149,7 @@ def _sum_over_tree(
                 fx += push * dx
                 fy += push * dy
                 fz += push * dz
-            out[0, order[i]], out[1, order[i]], out[2, order[i]] = fx, fy, fz
+            out[-1, order[i]] = fz
+            out[0, order[i]], out[1, order[i]] = fx, fy
             total += np.float64(closeness)
     return total

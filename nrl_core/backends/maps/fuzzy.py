@@ -6,53 +6,59 @@ from contextlib import contextmanager
 import numba
 import numpy as np
 from scipy import sparse
-from umap.layouts import optimize_layout_euclidean
-from umap.umap_ import find_ab_params, fuzzy_simplicial_set, make_epochs_per_sample
 
+from nrl_core import cores
+from nrl_core.backends.maps.deferring import compiling_on_first_use
 from nrl_core.backends.maps.search import neighbour_lists
 
+with compiling_on_first_use():
+    from umap.layouts import optimize_layout_euclidean
+    from umap.umap_ import find_ab_params, fuzzy_simplicial_set, make_epochs_per_sample
+
+EPOCHS = 300
 STAGES = 4
 """The optimiser has no callback and hands over its frames when it returns, so it runs in stages."""
-EPOCHS_PER_STAGE = 75
-EPOCHS_PER_FRAME = 5
-FRAMES = STAGES * EPOCHS_PER_STAGE // EPOCHS_PER_FRAME
+POINTS_PER_THREAD = 15_000
 
 
 @contextmanager
-def _one_thread() -> Iterator[None]:
-    """umap-learn's threads meet after every epoch, and beside another job they spend seconds waiting for each other."""
-    threads = numba.get_num_threads()
-    numba.set_num_threads(1)
+def _threads_for(points: int) -> Iterator[None]:
+    """umap-learn's threads meet after every epoch, and in a short one they mostly wait for each other."""
+    before = numba.get_num_threads()
+    numba.set_num_threads(min(1 + points // POINTS_PER_THREAD, cores.available(), before))
     try:
         yield
     finally:
-        numba.set_num_threads(threads)
+        numba.set_num_threads(before)
 
 
-@_one_thread()
 def memberships(vectors: np.ndarray, neighbours: int) -> sparse.csr_matrix:
     """The symmetric fuzzy graph. As in umap-learn, a point counts as the first of its own neighbours."""
     indices, distances = neighbour_lists(vectors, neighbours - 1)
     indices = np.column_stack([np.arange(len(vectors), dtype=np.int32), indices])
     distances = np.pad(distances, ((0, 0), (1, 0)))
-    graph = fuzzy_simplicial_set(vectors, neighbours, None, "euclidean", knn_indices=indices, knn_dists=distances)[0]
-    return graph.tocsr()
+    with _threads_for(len(vectors)):
+        found = fuzzy_simplicial_set(vectors, neighbours, None, "euclidean", knn_indices=indices, knn_dists=distances)
+    return found[0].tocsr()
 
 
-def optimise(graph: sparse.csr_matrix, start: np.ndarray, min_distance: float, seed: int) -> Iterator[np.ndarray]:
-    """FRAMES pictures on the way from `start` to the result."""
+def optimise(
+    graph: sparse.csr_matrix, start: np.ndarray, min_distance: float, frames: int, seed: int
+) -> Iterator[np.ndarray]:
+    """So many pictures on the way from `start` to the result."""
     a, b = find_ab_params(1.0, min_distance)
     random = np.random.RandomState(np.random.MT19937(seed))
     points = start.astype(np.float32)
+    per_frame, per_stage = EPOCHS // frames, EPOCHS // STAGES
     for stage in range(STAGES):
-        frames = _one_thread()(optimize_layout_euclidean)(
+        pictures = _threads_for(len(points))(optimize_layout_euclidean)(
             head_embedding=points,
             tail_embedding=points,
             head=None,
             tail=None,
-            n_epochs=list(range(EPOCHS_PER_FRAME, EPOCHS_PER_STAGE + 1, EPOCHS_PER_FRAME)),
+            n_epochs=list(range(per_frame, per_stage + 1, per_frame)),
             n_vertices=len(points),
-            epochs_per_sample=make_epochs_per_sample(graph.data, EPOCHS_PER_STAGE),
+            epochs_per_sample=make_epochs_per_sample(graph.data, per_stage),
             a=a,
             b=b,
             rng_state=random.randint(2**31 - 1, size=3, dtype=np.int64),
@@ -63,4 +69,4 @@ def optimise(graph: sparse.csr_matrix, start: np.ndarray, min_distance: float, s
             good_initialization=stage > 0,
             random_state=random,
         )
-        yield from (frame - frame.mean(axis=0) for frame in frames)
+        yield from (picture - picture.mean(axis=0) for picture in pictures)

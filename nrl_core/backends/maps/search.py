@@ -4,12 +4,15 @@ import numpy as np
 from scipy import sparse
 
 from nrl_core.backends.linalg import sample_rows
-from nrl_core.backends.neighbours import nearest
+from nrl_core.backends.maps.scale import EXACT_ROWS
+from nrl_core.backends.neighbours import nearest, smallest
+from nrl_core.cores import side_by_side
 
-EXACT_ROWS = 25_000
 CELL_ROWS = 300
 LISTINGS = 12
 """A vector is a candidate in this many of the cells nearest to it."""
+MOST_CANDIDATES = 5_000
+BLOCK_ROWS = 1024
 
 
 def neighbour_lists(vectors: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
@@ -22,18 +25,20 @@ def nearest_by_cells(vectors: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarra
     count = len(vectors)
     centres = _centres(vectors, max(count // CELL_ROWS, LISTINGS))
     listed = _nearest_centres(vectors, centres, LISTINGS)
-    home = _nearest_centres(vectors, centres, 1)[:, 0]
-    candidates = _members(listed, len(centres))
+    # Column r * count + i says that the cell is row i's r-th choice, so the keenest candidates come first.
+    residents, candidates = _members(listed[:, 0], len(centres)), _members(listed.T.ravel(), len(centres))
     spare = sample_rows(count, k + 1)  # So that even a lonely cell has enough.
     indices, distances = np.empty((count, k), np.int32), np.empty((count, k), np.float32)
-    for cell in np.unique(home):
-        asking = np.flatnonzero(home == cell)
-        listing = candidates.indices[candidates.indptr[cell] : candidates.indptr[cell + 1]]
+
+    def search(cell: int) -> None:
+        asking, listing = (each.indices[each.indptr[cell] : each.indptr[cell + 1]] for each in (residents, candidates))
         # A crowd of equal vectors cannot be split into cells, so it is searched in parts.
-        for part in np.array_split(asking, 1 + len(asking) // (10 * CELL_ROWS)):
-            pool = np.unique(np.concatenate([part, listing[sample_rows(len(listing), EXACT_ROWS // 2)], spare]))
+        for part in np.array_split(asking, 1 + len(asking) // MOST_CANDIDATES):
+            pool = np.unique(np.concatenate([part, listing[:MOST_CANDIDATES] % count, spare]))
             found, distances[part] = nearest(vectors[pool], k, rows=np.searchsorted(pool, part))
             indices[part] = pool[found]
+
+    side_by_side(search, np.unique(listed[:, 0]))
     return indices, distances
 
 
@@ -42,18 +47,24 @@ def _centres(vectors: np.ndarray, cells: int) -> np.ndarray:
     sample = vectors[sample_rows(len(vectors), 40 * cells)]
     centres = sample[np.linspace(0, len(sample) - 1, cells).astype(int)]
     for _ in range(4):
-        members = _members(_nearest_centres(sample, centres, 1), cells)
+        members = _members(_nearest_centres(sample, centres, 1)[:, 0], cells)
         centres = (members @ sample + centres) / (members.sum(axis=1)[:, None] + 1)
     return centres
 
 
 def _nearest_centres(vectors: np.ndarray, centres: np.ndarray, count: int) -> np.ndarray:
+    """Nearest first."""
     halves = np.square(centres).sum(axis=1) / 2
-    blocks = (halves - block @ centres.T for block in np.array_split(vectors, 1 + len(vectors) // 2048))
-    return np.concatenate([np.argpartition(block, count - 1, axis=1)[:, :count].astype(np.int32) for block in blocks])
+
+    def of_block(first: int) -> np.ndarray:
+        block = vectors[first : first + BLOCK_ROWS] @ centres.T
+        np.subtract(halves, block, out=block)
+        return (block.argmin(axis=1, keepdims=True) if count == 1 else smallest(block, count)[0]).astype(np.int32)
+
+    return np.concatenate(side_by_side(of_block, range(0, len(vectors), BLOCK_ROWS)))
 
 
-def _members(listed: np.ndarray, cells: int) -> sparse.csr_array:
-    """Cells × rows, with a 1 where the row lists the cell."""
-    rows = np.repeat(np.arange(len(listed)), listed.shape[1])
-    return sparse.csr_array((np.ones(listed.size, np.float32), (listed.ravel(), rows)), shape=(cells, len(listed)))
+def _members(chosen: np.ndarray, cells: int) -> sparse.csr_array:
+    """Cells × choices, with a 1 where the choice is that cell."""
+    places = np.arange(len(chosen) + 1, dtype=np.int32)
+    return sparse.csc_array((np.ones(len(chosen), np.float32), chosen, places), shape=(cells, len(chosen))).tocsr()
