@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import presentation, reception
+from dashboard import first_pass, presentation, reception
 from dashboard.text import literal
 from nrl_core.errors import NrlError
 
@@ -20,6 +20,7 @@ def show() -> None:
     pages += [st.Page("views/data.py", title="Data"), st.Page("views/runs.py", title="Runs")]
     pages += [st.Page("views/learn.py", title="Learn")]
     page = st.navigation(pages, position="top")
+    first_pass.count()
     presentation.frame()
     try:
         reception.admit()

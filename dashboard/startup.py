@@ -2,16 +2,20 @@
 
 import asyncio
 import gc
+import json
 import threading
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib import import_module
 from typing import Any
 
+import streamlit as st
+
 from dashboard import launch, server
+from dashboard.linked_view.files import address
 from nrl_core import scratch
 
-DRAWING_SECONDS = 0.5
+DRAWING_SECONDS = 0.6
 """What the browser needs for the first page once the server has sent it."""
 VISITOR_SECONDS = 3
 """How long the workers hold back for a first page that nobody has asked for yet."""
@@ -21,7 +25,13 @@ _imported.set()
 
 
 def wait_for_imports() -> None:
-    _imported.wait()
+    """Meanwhile the browser has nothing else to do, so it fetches the linked view's modules."""
+    slot = st.empty()
+    if not _imported.is_set():
+        module = json.dumps(f"{address()}/streamlit.js")
+        slot.html(f"Starting…<script>import({module})</script>", unsafe_allow_javascript=True)
+        _imported.wait()
+        slot.empty()
 
 
 def release_workers(seconds: float = DRAWING_SECONDS) -> None:

@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from dashboard import first_pass
 from dashboard.explore.findings import Findings
 from dashboard.explore.scores import figure_row
 from dashboard.explore.tabs import picking
@@ -60,6 +61,7 @@ def show(findings: Findings) -> None:
         return
     with right:
         figure_row(clusters, "purity", "nmi", "ari", "clustering_accuracy", "modularity", "silhouette")
-    _heat_map(findings, clusters)
+    if not first_pass.holds_charts_back():
+        _heat_map(findings, clusters)
     if clusters is not findings.run.record and clusters.notes:
         st.caption(" ".join(clusters.notes))
