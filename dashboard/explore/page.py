@@ -12,7 +12,7 @@ from dashboard.explore.findings import Findings
 from dashboard.explore.gallery import gallery
 from dashboard.explore.inside import tab as inside
 from dashboard.explore.opening import follow_address
-from dashboard.explore.pictures import Pictures
+from dashboard.explore.pictures import Pictures, ask_early
 from dashboard.explore.session import Session
 from dashboard.explore.tabs import classes, clusters, export, links, neighbours, outliers, reconstruction
 from dashboard.linked_view.component import feed, mount
@@ -142,11 +142,15 @@ def show(session: Session) -> None:
         with st.sidebar:
             sidebar.choose_data(session)
         data = _open_data(session)
+        if data and (refusal := messages.why_too_large(data)):
+            st.error(refusal)
+            data = None
     if data is None:
         return session.write_address()
     with st.sidebar:
         sidebar.data_card(data)
         sidebar.choose_method(session, data)
+    ask_early(session, data)
     obstacle = _train_if_due(session, data)
     session.settle()
     if session.run and session.run.unsaved and not session.is_training:

@@ -7,9 +7,12 @@ import numpy as np
 
 from dashboard.explore.session import Session
 from dashboard.linked_view.component import feed
+from dashboard.text import duration
 from nrl_core import catalog, questions
 from nrl_core.dataset import Dataset
 from nrl_core.jobs.job import Job
+from nrl_core.jobs.warming import delay
+from nrl_core.method import Projection
 from nrl_core.record import Record
 from nrl_core.replay import Update, aligned
 from nrl_core.runs import Run
@@ -17,9 +20,16 @@ from nrl_core.view import messages
 from nrl_core.view.messages import Message
 from nrl_core.view.playback import run_frames, run_replay
 
+LONG_SECONDS = 4
+"""A wait of this long is announced."""
+
 
 def _frames_so_far(updates: Sequence[Update], dimensions: int, anchor: np.ndarray | None) -> list[np.ndarray]:
     return list(aligned([update.points for update in updates if update.points is not None], dimensions, anchor))
+
+
+def _newest_frame(updates: Sequence[Update]) -> np.ndarray | None:
+    return next((update.points for update in reversed(updates) if update.points is not None), None)
 
 
 def _losses(updates: Sequence[Update]) -> list[tuple[float, float | None]]:
@@ -33,22 +43,31 @@ def _faithfulness(title: str, record: Record | None) -> str:
     return ", ".join(parts) or title
 
 
-def _status(job: Job[Any], doing: str) -> str:
-    if not job.has_started:
+def _status(job: Job[Any], doing: str, expected: float = 0) -> str:
+    """`expected` is the estimate of the whole wait, which serves until the work's own pace is known."""
+    if not job.has_started and job.place:
         return "Waiting for a worker…"
+    is_long = expected >= LONG_SECONDS
     if not (progress := job.progress):
-        return f"{doing}: getting ready…"
-    left = job.seconds_left
-    wait = "" if left is None else f", {left / 60:.0f} min left" if left > 100 else f", {max(left, 1):.0f} s left"
-    return f"{doing} {progress:.0%}{wait}"
+        return f"{doing}: {delay()}" + f", about {duration(expected)} in all" * is_long + "…"
+    left = job.seconds_left or (is_long and expected * (1 - progress))
+    return f"{doing} {progress:.0%}" + (f", {duration(left)} left" if left else "")
+
+
+def ask_early(session: Session, data: Dataset) -> None:
+    """A long drawing joins the queue before the training, whose parts would otherwise hold every worker."""
+    if data.level == "node" and not (question := questions.layout(data)).quick:
+        session.asker.job("layout", question)
 
 
 class Pictures:
     def __init__(self, session: Session, data: Dataset) -> None:
         self.session, self.data, self.dimensions = session, data, session.choices.dimensions
         self.anchor: np.ndarray | None = None
-        self.pca: np.ndarray | None = None
-        self.projecting: Job[Record] | None = None
+        self.frames: np.ndarray | None = None
+        self.drawing: tuple[Job[Record], float] | None = None
+        self.projecting: tuple[Job[Record], float] | None = None
+        """Like `drawing`, a job that has given no result yet, and the seconds that it is expected to take."""
         self.notes: tuple[str, ...] = ()
 
     def feed_graph(self) -> None:
@@ -56,11 +75,12 @@ class Pictures:
         feed("scene", session.kept("scene", messages.scene, data))
         if data.level == "graph":
             return feed("layout", None)
-        layout = session.asker.answer("layout", questions.layout(data))
+        question = questions.layout(data)
+        job = session.asker.job("layout", question)
+        layout = job.result
+        self.drawing = None if layout else (job, question.seconds)
         self.anchor = session.kept("anchor", lambda found: found and next(aligned([found.arrays["points"]], 2)), layout)
-        feed(
-            "layout", messages.picture(data, self.anchor, message=session.asker.status("layout", "Drawing the graph…"))
-        )
+        feed("layout", session.kept("layout", messages.picture, data, self.anchor))
 
     def feed_embedding(self, hint: str) -> None:
         session = self.session
@@ -68,12 +88,11 @@ class Pictures:
             session.asker.drop("projection")
             picture, replay = self._unfinished(hint)
         else:
-            frames = session.kept("frames", run_frames, session.run, self.dimensions, self.anchor)
+            self.frames = frames = session.kept("frames", run_frames, session.run, self.dimensions, self.anchor)
             replay = session.kept("replay", run_replay, session.run, frames)
-            self.pca = frames[-1]
             # What was on show stays until the first frame of what comes next.
             if not session.is_training or session.picture is None:
-                session.picture = self._projected(session.run, frames[-1])
+                session.picture = self._projected(session.run, frames)
             picture = session.picture
         feed("picture", picture)
         feed("replay", replay)
@@ -91,35 +110,78 @@ class Pictures:
         replay = messages.replay(self.data, np.stack(frames), moments, _losses(updates))
         return messages.picture(self.data, frames[-1], caption), replay
 
-    def _projected(self, run: Run, pca: np.ndarray) -> Message:
-        choices = self.session.choices
-        settings = {**choices.projection_settings[choices.projection], "dimensions": self.dimensions}
-        method = catalog.projection(choices.projection, settings)
-        job = self.session.asker.job("projection", questions.projection(run, method), patience=0.05)
-        self.notes = job.result.notes if job.result else (job.error,) * bool(job.error)
-        if choices.projection == "pca":
-            picture = messages.picture(self.data, pca, _faithfulness("PCA", job.result))
-        elif job.result:
-            points = list(aligned([pca, job.result.arrays["points"]], self.dimensions))[-1]
-            picture = messages.picture(self.data, points, _faithfulness(method.info.title, job.result))
-        else:
-            self.projecting = job
-            picture = messages.picture(
-                self.data, pca, "PCA" + f", until {method.info.title} is ready" * (not job.error)
-            )
-        return picture
+    def _method(self, name: str) -> Projection:
+        return catalog.projection(
+            name, {**self.session.choices.projection_settings[name], "dimensions": self.dimensions}
+        )
 
-    def _live(self) -> Message | None:
-        if (job := self.session.job) and self.session.is_training:
-            frames = _frames_so_far(updates := job.updates, self.dimensions, self.anchor)
-            points, status = frames[-1] if frames else None, _status(job, "Training")
-            return messages.live(self.data, points, "PCA, live", job.progress, status, _losses(updates))
-        if (running := self.projecting) and not running.error and self.pca is not None:
-            title = catalog.projections()[self.session.choices.projection].info.title
-            newest = [update.points for update in running.updates if update.points is not None][-1:]
-            points = list(aligned([self.pca, *newest], self.dimensions))[-1] if newest else None
-            return messages.live(self.data, points, f"{title}, live", running.progress, _status(running, title), [])
-        return None
+    def _waits(self) -> tuple[str, ...]:
+        """Said beside the PCA, before another projection is asked for."""
+        rows = self.data.graph.rows
+        seconds = {kind.info.title: self._method(name).seconds(rows) for name, kind in catalog.projections().items()}
+        long = [f"{title} takes about {duration(each)}" for title, each in seconds.items() if each >= LONG_SECONDS]
+        return (f"With {rows:,} points, {' and '.join(long)}.",) if long else ()
+
+    def _projected(self, run: Run, frames: np.ndarray) -> Message:
+        name = self.session.choices.projection
+        method = self._method(name)
+        question = questions.projection(run, method)
+        job = self.session.asker.job("projection", question, patience=0.05)
+        result, error, title = job.result, job.error, method.info.title
+        self.notes = result.notes if result else (error,) * bool(error)
+        if name == "pca":
+            self.notes += self._waits()
+        elif not result and not error:
+            self.projecting = (job, question.seconds)
+
+        def message(*_sources: object) -> Message:
+            if name == "pca":
+                return messages.picture(self.data, frames[-1], _faithfulness(title, result))
+            if result:
+                return messages.picture(
+                    self.data, self._facing_pca(result.arrays["points"]), _faithfulness(title, result)
+                )
+            return messages.picture(self.data, frames[-1], "PCA" + f", until {title} is ready" * (not error))
+
+        return self.session.kept("projected", message, frames, job, result, error)
+
+    def _facing_pca(self, points: np.ndarray) -> np.ndarray:
+        assert self.frames is not None
+        return list(aligned([self.frames[-1], points], self.dimensions))[-1]
+
+    def _live(self) -> tuple[Message | None, Message | None]:
+        """The newest frame, made again only when there is another, and the progress."""
+        if (training := self.session.job) and self.session.is_training:
+            job: Job[Any] = training
+            updates, caption, status = job.updates, "PCA, live", _status(job, "Training")
+        elif self.projecting:
+            (job, seconds), title = self.projecting, catalog.projections()[self.session.choices.projection].info.title
+            updates, caption, status = job.updates, f"{title}, live", _status(job, title, seconds)
+        else:
+            return None, None
+        progress = messages.progress(self.data, job.progress, status, _losses(updates))
+
+        def message(_job: Job[Any], frame: np.ndarray | None) -> Message:
+            if frame is not None and job is training:
+                frame = _frames_so_far(updates, self.dimensions, self.anchor)[-1]
+            elif frame is not None:
+                frame = self._facing_pca(frame)
+            return messages.picture(self.data, frame, caption) | progress
+
+        return self.session.kept("live", message, job, _newest_frame(updates)), progress
+
+    def _drawing(self) -> Message | None:
+        if self.drawing is None:
+            return None
+        job, seconds = self.drawing
+        status = _status(job, "Drawing the graph", seconds) if seconds >= LONG_SECONDS else "Drawing the graph…"
+        return messages.picture(self.data, None, message=job.error or status)
 
     def follow_jobs(self) -> None:
-        self.session.asker.follow(lambda: feed("live", self._live()))
+        def each_pass() -> None:
+            live, progress = self._live()
+            feed("live", live)
+            feed("progress", progress)
+            feed("drawing", self._drawing())
+
+        self.session.asker.follow(each_pass)

@@ -8,6 +8,7 @@ import hashlib
 import json
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -43,10 +44,23 @@ def multiples() -> None:
     component("multiples")(key="multiples")
 
 
+@dataclass
+class Letter:
+    """A channel's last message. Explore hands in the same object until there is news, so it is written out once."""
+
+    message: Message | None
+    stamp: str
+    content: bytes
+
+
 def feed(channel: str, message: Message | None, folder: str = "") -> None:
-    stamp = hashlib.blake2b(json.dumps(message).encode(), digest_size=8).hexdigest()
     key, sent = f"{folder}feed-{channel}", st.session_state.setdefault("feeds sent", {})
-    # While the script is still loading, the browser may hand it an earlier message after a later one.
-    if sent.get(key, {}).get("stamp") != stamp:
-        sent[key] = {"stamp": stamp, "sentAt": time.time()}
-    component("feed", folder)(key=key, data={"channel": channel, **sent[key], "message": message})
+    last: Letter | None = sent.get(key)
+    if last is None or last.message is not message:
+        body = json.dumps(message).encode()
+        stamp = hashlib.sha256(body).hexdigest()[:16]
+        # While the script is still loading, the browser may hand it an earlier message after a later one.
+        heading = json.dumps({"channel": channel, "stamp": stamp, "sentAt": time.time()}).encode()
+        sent[key] = Letter(message, stamp, last.content if last and last.stamp == stamp else heading + b"\n" + body)
+    # Given anything but bytes, Streamlit would write it out three more times on every run of the script.
+    component("feed", folder)(key=key, data=sent[key].content)

@@ -12,6 +12,10 @@ from nrl_core.view.colouring import Colouring
 
 Message = dict[str, Any]
 
+MOST_ROWS = 1_200_000
+MOST_EDGES = 10_000_000
+"""The edges travel in one message, at 11 bytes each, and Streamlit's limit is 200 MB."""
+
 
 @dataclass(frozen=True, eq=False)
 class LinkSet:
@@ -47,15 +51,30 @@ def packed(array: np.ndarray, kind: str) -> Message:
 
 
 def _points(frames: np.ndarray) -> Message:
-    """Coordinates as 16-bit triples: finer than a pixel at a fifty-fold zoom, at half the size of floats."""
+    """Coordinates as 16-bit numbers: finer than a pixel at a fifty-fold zoom, at half the size of floats."""
     unit = max(float(np.abs(frames).max()), 1e-9) / 32_000
-    triples = np.zeros((*frames.shape[:-1], 3), dtype=np.float32)
-    triples[..., : frames.shape[-1]] = frames
-    return {"points": packed(np.round(triples / unit), "int16"), "unit": unit, "solid": frames.shape[-1] == 3}
+    return {
+        "points": packed(np.round(frames / np.float32(unit)), "int16"),
+        "unit": unit,
+        "solid": frames.shape[-1] == 3,
+    }
 
 
 def _losses(losses: Iterable[Sequence[float | None]]) -> list[list[float]]:
     return [[float(at or 0), float(loss)] for at, loss in losses if loss is not None and np.isfinite(loss)]
+
+
+def why_too_large(data: Dataset) -> str | None:
+    """Why the view cannot show the data, or None."""
+    graph = data.graph
+    sizes = [
+        (graph.rows, MOST_ROWS, f"{data.level}s"),
+        (0 if graph.is_collection else graph.edges, MOST_EDGES, "edges"),
+    ]
+    for size, most, unit in sizes:
+        if size > most:
+            return f"The page draws up to {most:,} {unit}, and this data has {size:,}. Embed it with nrl run instead."
+    return None
 
 
 def scene_id(data: Dataset) -> str:
@@ -76,7 +95,7 @@ def scene(data: Dataset) -> Message:
         "id": scene_id(data),
         "names": [f"Graph {name}" for name in names] if graph.is_collection else names,
         # Shuffled, so that when the view draws only the first so many, they are a fair sample.
-        "edges": packed(np.random.default_rng(0).permutation(edges), "int32"),
+        "edges": packed(edges[np.random.default_rng(0).permutation(len(edges))], "int32"),
         "directed": graph.directed,
         "collection": graph.is_collection,
     }
@@ -97,8 +116,9 @@ def replay(data: Dataset, frames: np.ndarray, progress: Iterable[float], losses:
     }
 
 
-def live(data: Dataset, points: np.ndarray | None, caption: str, progress: float, status: str, losses: Any) -> Message:
-    return picture(data, points, caption) | {"progress": progress, "status": status, "losses": _losses(losses)}
+def progress(data: Dataset, share: float, status: str, losses: Any) -> Message:
+    """With a picture it makes the "live" channel. Alone, it updates that without sending the frame again."""
+    return {"scene": scene_id(data), "progress": share, "status": status, "losses": _losses(losses)}
 
 
 def style(data: Dataset, colouring: Colouring, marking: Marking | None) -> Message:

@@ -2,6 +2,23 @@
 
 const MARGIN = 24;
 
+const bounds = new WeakMap();
+
+function boundsOf(points) {
+  if (!bounds.has(points)) {
+    const ends = [0, 1, 2].map((axis) => {
+      let [low, high] = [Infinity, -Infinity];
+      for (let at = axis; at < points.length; at += 3) {
+        if (points[at] < low) low = points[at];
+        if (points[at] > high) high = points[at];
+      }
+      return [low, high];
+    });
+    bounds.set(points, { low: ends.map(([low]) => low), high: ends.map(([, high]) => high) });
+  }
+  return bounds.get(points);
+}
+
 export class Camera {
   zoom = 1;
   shift = [0, 0];
@@ -30,14 +47,7 @@ export class Camera {
 
   /** `solid` runs from 0 (flat) to 1 (turned, in perspective), so that a change between the two can be animated. */
   project(points, solid, width, height, margin = MARGIN) {
-    const size = points.length / 3;
-    const [x, y, near] = [new Float32Array(size), new Float32Array(size), new Float32Array(size)];
-    const low = [Infinity, Infinity, Infinity];
-    const high = [-Infinity, -Infinity, -Infinity];
-    for (let i = 0; i < points.length; i++) {
-      low[i % 3] = Math.min(low[i % 3], points[i]);
-      high[i % 3] = Math.max(high[i % 3], points[i]);
-    }
+    const { low, high } = boundsOf(points);
     const [cx, cy, cz] = low.map((each, axis) => (each + high[axis]) / 2);
     const [spanX, spanY, spanZ] = low.map((each, axis) => Math.max(high[axis] - each, 1e-6));
     const [roomX, roomY] = [width - 2 * margin, height - 2 * margin];
@@ -46,23 +56,24 @@ export class Camera {
     const scale = this.zoom * ((1 - solid) * flatFit + (0.85 * solid * Math.min(roomX, roomY)) / reach);
     const [cosYaw, sinYaw] = [Math.cos(this.yaw * solid), Math.sin(this.yaw * solid)];
     const [cosPitch, sinPitch] = [Math.cos(this.pitch * solid), Math.sin(this.pitch * solid)];
-    const place = (px, py, pz) => {
-      const across = px * cosYaw + pz * sinYaw;
-      const away = pz * cosYaw - px * sinYaw;
-      const closeness = 1 / (1 - (solid * (away * cosPitch + py * sinPitch)) / (2.5 * reach));
-      return [
-        width / 2 + this.shift[0] + across * scale * closeness,
-        height / 2 + this.shift[1] - (py * cosPitch - away * sinPitch) * scale * closeness,
-        closeness,
-      ];
+    const [middleX, middleY, depth] = [width / 2 + this.shift[0], height / 2 + this.shift[1], solid / (2.5 * reach)];
+    const place = (triples) => {
+      const size = triples.length / 3;
+      const [x, y, near] = [new Float32Array(size), new Float32Array(size), new Float32Array(size)];
+      for (let i = 0; i < size; i++) {
+        const px = triples[3 * i] - cx;
+        const py = triples[3 * i + 1] - cy;
+        const pz = triples[3 * i + 2] - cz;
+        const away = pz * cosYaw - px * sinYaw;
+        const closeness = 1 / (1 - depth * (away * cosPitch + py * sinPitch));
+        x[i] = middleX + (px * cosYaw + pz * sinYaw) * scale * closeness;
+        y[i] = middleY - (py * cosPitch - away * sinPitch) * scale * closeness;
+        near[i] = closeness;
+      }
+      return { x, y, near };
     };
-    for (let i = 0; i < size; i++) {
-      const spot = place(points[3 * i] - cx, points[3 * i + 1] - cy, points[3 * i + 2] - cz);
-      x[i] = spot[0];
-      y[i] = spot[1];
-      near[i] = spot[2];
-    }
-    const corner = (bits) => place(...[spanX, spanY, spanZ].map((span, axis) => (((bits >> axis) & 1) - 0.5) * span));
-    return { x, y, near, width, height, box: solid ? [0, 1, 2, 3, 4, 5, 6, 7].map(corner) : null };
+    const corner = (bits) => [0, 1, 2].map((axis) => ((bits >> axis) & 1 ? high : low)[axis]);
+    const box = solid ? place(Float32Array.from([0, 1, 2, 3, 4, 5, 6, 7].flatMap(corner))) : null;
+    return { ...place(points), width, height, box, ratio: window.devicePixelRatio };
   }
 }

@@ -13,11 +13,18 @@ export function themeOf(root) {
 
 const unpacked = new WeakMap();
 
-/** Messages hold 16-bit triples; each frame is unpacked once. */
+/** Messages hold 16-bit pairs or triples; each frame is unpacked once, into triples. */
 export function pictureOf(message, rows, frame = 0) {
   if (!message?.points) return null;
   if (!unpacked.has(message)) unpacked.set(message, []);
-  const unpack = () => Float32Array.from(message.points.subarray(3 * rows * frame, 3 * rows * (frame + 1)), (each) => each * message.unit);
+  const unpack = () => {
+    const { points, unit, solid } = message;
+    const [triples, axes] = [new Float32Array(3 * rows), solid ? 3 : 2];
+    for (let row = 0; row < rows; row++) {
+      for (let axis = 0; axis < axes; axis++) triples[3 * row + axis] = unit * points[axes * (rows * frame + row) + axis];
+    }
+    return triples;
+  };
   return (unpacked.get(message)[frame] ??= { points: unpack(), solid: Number(message.solid) });
 }
 

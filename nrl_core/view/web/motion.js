@@ -5,8 +5,8 @@ export const ease = (t) => t * t * (3 - 2 * t);
 export function mix(from, to, share) {
   if (share <= 0 || !to) return from;
   if (share >= 1 || !from || from.points.length !== to.points.length) return to;
-  const points = new Float32Array(to.points.length);
-  for (let i = 0; i < points.length; i++) points[i] = from.points[i] + (to.points[i] - from.points[i]) * share;
+  const [start, end, points] = [from.points, to.points, new Float32Array(to.points.length)];
+  for (let i = 0; i < points.length; i++) points[i] = start[i] + (end[i] - start[i]) * share;
   return { points, solid: from.solid + (to.solid - from.solid) * share };
 }
 

@@ -1,11 +1,18 @@
 // Canvas strokes for nodes, edges, links and names. `screen` is what Camera.project returns.
 
+import * as raster from "./raster.js";
+
 const TAU = 2 * Math.PI;
 const TINY_RADIUS = 1.6;
 // Colours take turns in batches, so that no class ends up on top of all the others.
 const BATCHES = 12;
 // One long translucent path is far slower to fill than several short ones.
 const EDGES_PER_PATH = 64;
+/** More marks than this are a crowd, which is drawn pixel by pixel. */
+export const CROWD = 6000;
+/** What starting a line costs, in pixels drawn. */
+const PIXELS_PER_LINE = 12;
+const MOST_LOOPS_AT_A_SPOT = 3;
 const SHORTEST_LINK = 14;
 const LOOP_REACH = 42;
 
@@ -29,14 +36,14 @@ function trace(context, x, y, radius, diamond) {
 }
 
 export function nodes(context, screen, rows, style, radius, theme) {
-  const solid = screen.box !== null;
-  const ordered = solid ? Int32Array.from(rows).sort((a, b) => screen.near[a] - screen.near[b]) : rows;
-  const batch = radius >= 4 && rows.length < 1000 ? 1 : Math.min(Math.ceil(rows.length / BATCHES), 400);
+  const ordered = visibleRows(screen, rows, CROWD);
+  if (!ordered) return raster.dots(context, screen, rows, style, radius);
+  if (screen.box !== null) ordered.sort((a, b) => screen.near[a] - screen.near[b]);
+  const batch = radius >= 4 && ordered.length < 1000 ? 1 : Math.min(Math.ceil(ordered.length / BATCHES), 400);
   for (let start = 0; start < ordered.length; start += batch) {
     const groups = new Map();
     for (let at = start; at < Math.min(start + batch, ordered.length); at++) {
       const i = ordered[at];
-      if (!isVisible(screen, i)) continue;
       const group = 2 * style.codes[i] + (style.hollow?.[i] ?? 0);
       if (!groups.has(group)) groups.set(group, []);
       groups.get(group).push(i);
@@ -58,6 +65,7 @@ export function nodes(context, screen, rows, style, radius, theme) {
 
 /** `pairs` is flat: u, v, u, v, … */
 export function lines(context, screen, pairs, { colour, width = 1, alpha = 1, dash = [] }) {
+  if (pairs.length > 2 * CROWD) return raster.threads(context, screen, pairs, colour, alpha);
   const { x, y } = screen;
   context.save();
   Object.assign(context, { strokeStyle: colour, lineWidth: width, globalAlpha: alpha });
@@ -76,10 +84,13 @@ export function lines(context, screen, pairs, { colour, width = 1, alpha = 1, da
 /** Pairs too close for a line to show get a loop that leaves one end and comes back to the other. */
 export function loops(context, screen, pairs, { colour, width, dash, halo }) {
   const { x, y } = screen;
-  const path = new Path2D();
+  const [path, looped] = [new Path2D(), []];
   for (let at = 0; at < pairs.length; at += 2) {
     const [a, b] = [pairs[at], pairs[at + 1]];
     if (!(Math.hypot(x[a] - x[b], y[a] - y[b]) < SHORTEST_LINK)) continue;
+    const isBeside = (other) => Math.hypot(x[a] - x[other], y[a] - y[other]) < SHORTEST_LINK;
+    if (looped.filter(isBeside).length >= MOST_LOOPS_AT_A_SPOT) continue;
+    looped.push(a);
     // Each turns another way, so that the links of one crowd do not hide each other.
     const handle = (i, turn) => [x[i] + LOOP_REACH * Math.cos(1.2 * at + turn), y[i] + LOOP_REACH * Math.sin(1.2 * at + turn)];
     path.moveTo(x[a], y[a]);
@@ -115,10 +126,34 @@ export function rings(context, screen, rows, radius, colour, width = 1.5) {
   context.stroke();
 }
 
+export function countVisible(screen) {
+  let found = 0;
+  for (let i = 0; i < screen.x.length; i++) if (isVisible(screen, i)) found++;
+  return found;
+}
+
+/** The rows in view, or null if they are more than `most`. */
 export function visibleRows(screen, rows, most) {
   const found = [];
-  for (const i of rows) if (isVisible(screen, i) && found.push(i) > most) return [];
+  for (let at = 0; at < rows.length; at++) if (isVisible(screen, rows[at]) && found.push(rows[at]) > most) return null;
   return found;
+}
+
+/** The first of the pairs with an end in view that so many pixels can draw, and whether those are all of them. */
+export function visiblePairs(screen, pairs, pixels) {
+  if (pairs.length <= 2 * CROWD) return { pairs, isAll: true };
+  const { x, y, width } = screen;
+  const found = new Int32Array(Math.min(pairs.length, 2 * Math.ceil(pixels / PIXELS_PER_LINE)));
+  let [size, at] = [0, 0];
+  for (; at < pairs.length && pixels > 0; at += 2) {
+    const from = pairs[at];
+    const to = pairs[at + 1];
+    if (!isVisible(screen, from) && !isVisible(screen, to)) continue;
+    pixels -= PIXELS_PER_LINE + screen.ratio * Math.min(Math.max(Math.abs(x[from] - x[to]), Math.abs(y[from] - y[to])), width);
+    found[size++] = from;
+    found[size++] = to;
+  }
+  return { pairs: found.subarray(0, size), isAll: at >= pairs.length };
 }
 
 export const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
@@ -147,9 +182,8 @@ export function names(context, screen, rows, texts, radius, theme, middle = -Inf
 }
 
 export function box(context, corners, colour) {
-  const screen = { x: corners.map((corner) => corner[0]), y: corners.map((corner) => corner[1]) };
-  const pairs = corners.flatMap((_, from) => [1, 2, 4].flatMap((bit) => (from & bit ? [] : [from, from | bit])));
-  lines(context, screen, pairs, { colour, alpha: 0.15 });
+  const pairs = [...corners.x].flatMap((_, from) => [1, 2, 4].flatMap((bit) => (from & bit ? [] : [from, from | bit])));
+  lines(context, corners, pairs, { colour, alpha: 0.15 });
 }
 
 export function lasso(context, path, colour) {

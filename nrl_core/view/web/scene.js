@@ -1,41 +1,63 @@
 // The graph as the pointer needs it: who is next to whom, and so what lights up.
 
+/** So few rows show all of their edges, however many. */
+export const FEW_ROWS = 30;
 const MOST_LIT_EDGES = 6000;
+const MOST_MARKS_REPAINTED = 2000;
 
 export class Scene {
+  #held = null;
+
   constructor({ id, names, edges, directed, collection }) {
     Object.assign(this, { id, names, edges, directed, collection, size: names.length, named: !collection });
-    this.rows = Int32Array.from(names.keys());
-    this.starts = new Int32Array(this.size + 1);
-    for (const end of edges) this.starts[end + 1]++;
-    for (let i = 0; i < this.size; i++) this.starts[i + 1] += this.starts[i];
+    this.rows = new Int32Array(this.size).map((_, row) => row);
+    const starts = (this.starts = new Int32Array(this.size + 1));
+    for (let place = 0; place < edges.length; place++) starts[edges[place] + 1]++;
+    for (let i = 0; i < this.size; i++) starts[i + 1] += starts[i];
     // For each node, the places in `edges` where it stands. The other end of place p is at p ^ 1.
-    this.places = new Int32Array(edges.length);
-    const next = this.starts.slice();
-    edges.forEach((end, place) => (this.places[next[end]++] = place));
-    const degree = (i) => this.starts[i + 1] - this.starts[i];
-    this.byDegree = this.rows.slice().sort((a, b) => degree(b) - degree(a));
+    const places = (this.places = new Int32Array(edges.length));
+    const next = starts.slice();
+    for (let place = 0; place < edges.length; place++) places[next[edges[place]]++] = place;
   }
 
-  /** The rows, their neighbours and the edges between. One node shows all of its edges, however many. */
-  light(rows) {
+  degree(row) {
+    return this.starts[row + 1] - this.starts[row];
+  }
+
+  /**
+   * The selection and the hovered row. A large selection comes as `held`, the same object each time, so that a pane
+   * can keep its picture while the pointer moves. With `alone`, several rows light no neighbours.
+   */
+  lightWith(selection, hovered, alone = false) {
+    if (this.#held?.rows !== selection) this.#held = this.light(selection, alone && selection.length > 1);
+    const held = this.#held;
+    if (held.rows.length + held.neighbours.length > MOST_MARKS_REPAINTED) return { ...this.light(hovered === null ? [] : [hovered], alone), held };
+    return hovered === null || selection.includes(hovered) ? held : this.light([hovered, ...selection], alone && selection.length > 0);
+  }
+
+  /** The rows, their neighbours and the edges between. Of many rows' edges it takes a sample, and counts the rest. */
+  light(rows, alone = false) {
+    const { starts, places, edges: ends } = this;
     const marks = new Uint8Array(this.size);
     for (const row of rows) marks[row] = 1;
     const [neighbours, edges] = [[], []];
-    for (const row of rows) {
-      for (const place of this.places.subarray(this.starts[row], this.starts[row + 1])) {
-        const other = this.edges[place ^ 1];
+    // The edges come shuffled, so the first so many are a fair sample.
+    const share = rows.length <= FEW_ROWS ? 1 : MOST_LIT_EDGES / rows.reduce((sum, row) => sum + this.degree(row), 0);
+    let edgeCount = 0;
+    for (const row of alone ? [] : rows) {
+      for (let at = starts[row]; at < starts[row + 1]; at++) {
+        const place = places[at];
+        const other = ends[place ^ 1];
         if (!marks[other]) {
           marks[other] = 2;
           neighbours.push(other);
         }
-        const isRepeat = marks[other] === 1 && place & 1;
-        if (!isRepeat && (rows.length === 1 || edges.length < 2 * MOST_LIT_EDGES)) {
-          edges.push(this.edges[place & ~1], this.edges[place | 1]);
-        }
+        if (marks[other] === 1 && place & 1) continue;
+        edgeCount++;
+        if (place < share * ends.length) edges.push(ends[place & ~1], ends[place | 1]);
       }
     }
     const touching = (pairs) => pairs.filter((_, at) => marks[pairs[at]] === 1 || marks[pairs[at ^ 1]] === 1);
-    return { rows, neighbours, edges, touching };
+    return { rows, neighbours, edges, edgeCount, touching };
   }
 }

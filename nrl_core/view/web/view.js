@@ -6,7 +6,7 @@ import { fillGallery } from "./gallery.js";
 import { Player } from "./inside/player.js";
 import { fillLegend } from "./legend.js";
 import { Dial, ease, Glide, mix } from "./motion.js";
-import { MOST_EDGES, Pane } from "./pane.js";
+import { Pane } from "./pane.js";
 import { followPointer } from "./pointer.js";
 import { Scene } from "./scene.js";
 import { searchBox } from "./search.js";
@@ -200,19 +200,19 @@ export class LinkedView {
     const links = this.#current("links")?.sets ?? [];
     graph.draw(scene, style, links, lit(graph), theme, transport.morph.isPlaying || (inMotion && transport.morph.value > 0));
     embedding.draw(scene, style, links, lit(embedding), theme, inMotion);
-    transport.draw({ live, replay }, Boolean(drawing && shown), theme);
+    // A large frame comes seldom, so what changes between frames has a channel of its own.
+    const running = live && { ...live, ...this.#current("progress") };
+    transport.draw({ live: running, replay }, Boolean(drawing && shown), theme);
     player.draw(look, this.#picture(layout));
     this.root.classList.toggle("lv-heat", Boolean(player.sheet?.heat));
     player.aim(graph, scene);
 
-    const edges = scene.edges.length / 2;
-    const thinned = edges > MOST_EDGES ? `, ${count(MOST_EDGES)} of them drawn` : "";
-    const size = scene.collection ? (this.#current("gallery")?.caption ?? "") : `${count(scene.size)} nodes, ${count(edges)} edges${thinned}`;
-    graph.setCaption(player.sheet?.caption || size);
+    graph.setCaption(player.sheet?.caption || this.#graphCaption());
     graph.root.classList.toggle("lv-telling", Boolean(player.sheet?.caption));
-    graph.message.textContent = drawing ? "" : (layout?.message ?? "");
-    embedding.setCaption((live?.points ? live : isReplaying ? replay : picture)?.caption ?? "");
-    embedding.message.textContent = shown ? "" : (live?.status ?? picture?.message ?? "");
+    graph.message.textContent = drawing ? "" : ((this.#current("drawing") ?? layout)?.message ?? "");
+    const caption = (live?.points ? live : isReplaying ? replay : picture)?.caption;
+    embedding.setCaption([caption, embedding.thinning].filter(Boolean).join("; "));
+    embedding.message.textContent = shown ? "" : (running?.status ?? picture?.message ?? "");
     this.clearButton.hidden = !this.selection.length;
     this.clearButton.textContent = `${count(this.selection.length)} selected ✕`;
     drawTooltip(this.tooltip, this.#hovered, this.#hoveredPane, scene, style);
@@ -220,13 +220,20 @@ export class LinkedView {
     if (inMotion || player.dial.isPlaying) this.requestFrame();
   }
 
+  #graphCaption() {
+    const { scene, graph } = this;
+    if (scene.collection) return this.#current("gallery")?.caption ?? "";
+    const { edges, edgeCount } = this.#lit.plain.held ?? this.#lit.plain;
+    if (edges.length < 2 * edgeCount) return `${count(edges.length / 2)} of the selection's ${count(edgeCount)} edges lit`;
+    return `${count(scene.size)} nodes, ${graph.thinning || `${count(scene.edges.length / 2)} edges`}`;
+  }
+
   /** Where workings are drawn, they stand in for the picked node's own edges. */
   #light() {
     const { scene, selection, player } = this;
-    const withHovered = (rows) => scene.light(this.#hovered === null || rows.includes(this.#hovered) ? rows : [this.#hovered, ...rows]);
-    if (!player.workings) return { plain: withHovered(selection) };
-    const plain = withHovered(selection.length ? selection : [player.workings.node]);
-    return { plain, overWorkings: scene.light(selection.length > 1 ? selection : []) };
+    if (!player.workings) return { plain: scene.lightWith(selection, this.#hovered) };
+    const plain = scene.lightWith(selection.length ? selection : [player.workings.node], this.#hovered);
+    return { plain, overWorkings: selection.length > 1 ? scene.lightWith(selection, null) : scene.light([]) };
   }
 
   /** Nodes that training never saw stay away during the replay, and then drop into place. */

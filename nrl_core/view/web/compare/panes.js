@@ -27,10 +27,9 @@ export class ComparedView {
     this.hub = hub;
     this.actions = { hover: (row, pane) => this.hover(row, pane), select: (rows, adds) => this.select(rows, adds) };
     const oninput = (event) => this.#moveMorph(() => this.morph.set(event.target.valueAsNumber));
-    const play = () => this.#moveMorph(() => this.morph.play(this.morph.value < 0.5 ? 1 : 0, MORPH_MS));
     this.slider = element("input", { type: "range", min: 0, max: 1, step: 0.005, oninput, "aria-label": "Morph one run into the other" });
     this.ends = [element("span"), element("span")];
-    this.morphBar = element("div", { className: "lv-side" }, iconButton("play", "Play the morph", play), this.ends[0], this.slider, this.ends[1]);
+    this.morphBar = element("div", { className: "lv-side" }, iconButton("play", "Play the morph", () => this.togglePlay()), this.ends[0], this.slider, this.ends[1]);
     this.grid = element("div", { className: "cv-panes" });
     this.tooltip = element("div", { className: "lv-tooltip", hidden: true });
     this.legend = element("div", { className: "lv-legend" });
@@ -53,6 +52,16 @@ export class ComparedView {
     this.#hovered = { row, pane };
     this.#lit = null;
     this.requestFrame();
+  }
+
+  togglePlay() {
+    const { morph } = this;
+    this.#moveMorph(() => (morph.isPlaying ? morph.set(morph.value) : morph.play(morph.value < 0.5 ? 1 : 0, MORPH_MS)));
+  }
+
+  /** A presenter's step plays the morph to one end. */
+  step(by) {
+    this.#moveMorph(() => this.morph.play(by > 0 ? 1 : 0, MORPH_MS));
   }
 
   repaint() {
@@ -113,9 +122,8 @@ export class ComparedView {
     if (canMorph) shown[from] = mix(shown[from], shown[to], ease(morph.value));
 
     const { row, pane: under } = this.#hovered;
-    this.#lit ??= scene.light(row === null || this.selection.includes(row) ? this.selection : [row, ...this.selection]);
     // A lasso is about where those very rows lie in the other runs, so it leaves their neighbours dim.
-    const lit = this.#lit.rows.length > 1 ? { ...this.#lit, neighbours: [], edges: [] } : this.#lit;
+    const lit = (this.#lit ??= scene.lightWith(this.selection, row, true));
     const inMotion = morph.isPlaying || this.#glides.some((glide) => glide.isMoving(now));
     const theme = themeOf(this.root);
     this.panes.forEach((pane, index) => {
