@@ -154,13 +154,14 @@ def _expected_seconds(session: Session) -> float:
 
 def train_bar(session: Session, can_train: bool) -> None:
     with st.container(key="train-bar", gap="xsmall"):
+        remarks = st.container(gap="xsmall")  # Always there, or the buttons would be made anew and lose the focus.
         run = None if session.is_training else session.run
         if run and (run.algorithm != session.choices.algorithm or not run.is_repeatable):
-            st.markdown(f":primary[:material/visibility: On show: {literal(method_title(run.algorithm))}]")
+            remarks.markdown(f":primary[:material/visibility: On show: {literal(method_title(run.algorithm))}]")
         if changed := untrained(session):
-            st.markdown(f":orange[:material/pending: Not yet trained: {listed(changed)}]")
+            remarks.markdown(f":orange[:material/pending: Not yet trained: {listed(changed)}]")
         if can_train and not session.is_training and (seconds := _expected_seconds(session)) >= LONG_SECONDS:
-            st.markdown(f":gray[:material/schedule: Training takes roughly {duration(seconds)}]")
+            remarks.markdown(f":gray[:material/schedule: Training takes roughly {duration(seconds)}]")
         with st.container(horizontal=True, gap="xsmall"):
             st.button(
                 "Train",
