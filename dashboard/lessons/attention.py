@@ -4,11 +4,12 @@ import numpy as np
 
 from dashboard.lessons.frame.desk import Desk, Panel, legend, swatch
 from dashboard.lessons.frame.lesson import Lesson, Part
-from dashboard.lessons.frame.sketch import THIRD, Sketch, circle, colours_of, moved, spokes, svg, text
+from dashboard.lessons.frame.sketch import THIRD, Sketch, circle, colours_of, moved, spokes, text
 from nrl_core.lessons.attention import ATTEND, HEADS, RECIPE
 from nrl_core.lessons.study import drawing
 from nrl_core.record import Record
 from nrl_core.view.colouring import by_labels
+from nrl_core.view.drawing import svg
 
 STAR = (216, 410)
 REACH = np.array([1, 1.5])
@@ -73,6 +74,7 @@ LESSON = Lesson(
             r"\alpha_{vu} = \operatorname{softmax}_{u}\,"
             r"\operatorname{LeakyReLU}\left(a^\top [W h_v \,\|\, W h_u]\right)",
             "Compare the spokes to hollow and to filled nodes. Then choose 0%.",
+            steps=("Nodes with misleading features", ATTEND.stops["share"]),
         ),
     ),
 )

@@ -8,16 +8,17 @@ import numpy as np
 
 from dashboard.lessons.frame.desk import Desk, Panel, swatch
 from dashboard.lessons.frame.lesson import Lesson, Part
-from dashboard.lessons.frame.sketch import Grid, Sketch, svg, text
+from dashboard.lessons.frame.sketch import Grid, Sketch, text
 from nrl_core.lessons.by_hand import CONVOLVE, LABELLED, PROPAGATE, RECIPE
 from nrl_core.lessons.study import drawing
 from nrl_core.record import Record
-from nrl_core.view.colouring import BLUE, GREEN, GREY, ORANGE
+from nrl_core.view.colouring import BLUE, GREEN, GREY, ORANGE, PALETTE
+from nrl_core.view.drawing import svg
 
 WIDTHS = (4, 13, 7)
 GRAPH, TABLES, PLANE = (215, 410), (710, 410), (380, 410)
 CELL, TOP = 30, 84
-MARKS = (BLUE, ORANGE)
+MARKS, PURPLE = (BLUE, ORANGE), PALETTE[7]
 COLOURS = {(0, 0): GREY, (1, 0): BLUE, (0, 1): ORANGE, (1, 1): GREEN}
 KEY = swatch(BLUE, "First feature") + swatch(ORANGE, "Second feature") + swatch(GREEN, "Both") + swatch(GREY, "Neither")
 Table = tuple[str, str, Grid]
@@ -76,9 +77,7 @@ def _panels(desk: Desk, record: Record, tables: str, result: Panel, colours: lis
     graph.nodes(colours, 9).names(data.display_names.tolist(), range(len(colours)), gap=13)
     desk.panels(
         Panel("The friends", "", graph.markup, WIDTHS[0]),
-        Panel(
-            "The arithmetic", "click a cell of the first two tables to switch an edge or a feature", tables, WIDTHS[1]
-        ),
+        Panel("The arithmetic", "click in the first two tables to switch an edge or a feature", tables, WIDTHS[1]),
         result,
         key=f"{key}<span>In the result, points that coincide are drawn side by side</span>",
         on_pick=partial(_toggle, desk),
@@ -109,7 +108,9 @@ def show_layers(is_trained: bool, desk: Desk) -> None:
     seed = seeds[desk.another("Other weights", len(seeds))]
     (record,) = desk.ask(CONVOLVE.question(**_edits(desk), epochs=epochs, seed=seed))
     states, colours, key = record.arrays["states"], _by_features(record), KEY
-    layers = [("›", f"H{'₁₂₃'[i]}", Grid(state, CELL, numbered=True)) for i, state in enumerate(states)]
+    # Blue and orange already stand for the two features and the two classes.
+    grids = [Grid(state, CELL, colours=[GREEN], numbered=True, negative=PURPLE) for state in states]
+    layers = [("›", f"H{'₁₂₃'[i]}", grid) for i, grid in enumerate(grids)]
     if is_trained:
         colours = [MARKS[each] for each in record.arrays["predicted"]]
         key = "".join(
@@ -131,7 +132,7 @@ LESSON = Lesson(
             "the sum of their friends' features: Jim knows John and Tim, so he gets (2, 0). One thing is lost on "
             "the way, namely a person's own features.",
             r"H = A X \qquad h_v = \sum\nolimits_{u \in N(v)} x_u",
-            "Click where Sara's row meets John's column, to make them friends.",
+            "Click where Helen's row meets Maya's column, to make them friends.",
             "A·X",
         ),
         Part(
@@ -169,6 +170,7 @@ LESSON = Lesson(
             r"\max_W\ P(\text{blue} \mid h_{\text{John}}) \cdot P(\text{orange} \mid h_{\text{Maya}})",
             "Go from 0 epochs to 50. Then cut the edge between Sara and Helen.",
             "Train",
+            steps=("Epochs", CONVOLVE.stops["epochs"]),
         ),
     ),
 )

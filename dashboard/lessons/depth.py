@@ -48,6 +48,7 @@ LESSON = Lesson(
             "layers, but its classifier reads all of them, so the early, sharp ones survive.",
             r"\text{GCN: } z_v = h_v^{(L)} \qquad \text{JK-Net: } z_v = \max\left(h_v^{(1)}, \dots, h_v^{(L)}\right)",
             "Step from 2 layers to 16, and watch the GCN's 200 nodes shrink to a dot.",
+            steps=("Layers", DEPTHS),
         ),
     ),
 )

@@ -4,9 +4,10 @@ import numpy as np
 
 from dashboard.lessons.frame.desk import Desk, Panel, legend
 from dashboard.lessons.frame.lesson import Lesson, Part
-from dashboard.lessons.frame.sketch import THIRD, Grid, Sketch, colours_of, svg
+from dashboard.lessons.frame.sketch import THIRD, Grid, Sketch, colours_of
 from nrl_core.lessons.matrix import FACTORISE, RECIPE
 from nrl_core.view.colouring import by_labels
+from nrl_core.view.drawing import svg
 
 CELL, LEFT, TOP = 11.2, 30, 20
 
@@ -65,6 +66,7 @@ LESSON = Lesson(
             "ways, and hubs get long vectors. What they miss is who exactly knows whom.",
             r"z_u \cdot z_v \approx A_{uv} \qquad \min_Z \sum\nolimits_{u, v} \left( z_u \cdot z_v - A_{uv} \right)^2",
             "Raise the dimensions. The blur on the right sharpens, though it never quite becomes the matrix.",
+            steps=("Dimensions", FACTORISE.stops["dimensions"]),
         ),
     ),
 )

@@ -91,6 +91,7 @@ LESSON = Lesson(
             r" \qquad \text{PCA: } \max \operatorname{Var}(Y)",
             "Judge which group is widest from t-SNE alone. Then switch to the digits, where PCA fails.",
             "Pictures",
+            steps=("Vectors", list(SOURCES)),
         ),
         Part(
             show_purity,
@@ -101,6 +102,7 @@ LESSON = Lesson(
             r" \lvert \text{cluster } c \cap \text{class } y \rvert",
             "Raise k to 120, and enjoy a perfect score that means nothing.",
             "Purity",
+            steps=("Clusters k", KS),
         ),
         Part(
             show_leak,
@@ -110,6 +112,7 @@ LESSON = Lesson(
             r"\text{AUC} = P(\text{a test edge outscores an unlinked pair})",
             "Strengthen the communities. Only the honest score rises with them.",
             "Leaks",
+            steps=("Communities in the graph", LEAKING.stops["mixing"][::-1]),
         ),
     ),
 )

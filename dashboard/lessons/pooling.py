@@ -4,11 +4,12 @@ import numpy as np
 
 from dashboard.lessons.frame.desk import Desk, Panel
 from dashboard.lessons.frame.lesson import Lesson, Part
-from dashboard.lessons.frame.sketch import THIRD, Sketch, moved, numeral, svg, text
+from dashboard.lessons.frame.sketch import THIRD, Sketch, moved, numeral, text
 from nrl_core.inspection import PoolingLevel
 from nrl_core.lessons.pooling import POOL, RECIPES, pooled
 from nrl_core.view.cards import cycled, drawing_of, node_symbols, sample
 from nrl_core.view.colouring import BLUE, GREY
+from nrl_core.view.drawing import svg
 
 STOREY = (THIRD[0], 192)
 RADIUS = 11
@@ -88,6 +89,7 @@ LESSON = Lesson(
             "SortPool lines the atoms up, keeps the first few and forgets the bonds.",
             r"\text{merge: } A' = S^\top A S \qquad \text{drop: } A' = A_{\text{top}, \text{top}}",
             "Move the ratio, and follow the nitro group: the N with two O atoms.",
+            steps=("Ratio", POOL.stops["ratio"]),
         ),
     ),
 )

@@ -48,6 +48,7 @@ LESSON = Lesson(
             r"f_k(u, v) = f_{k-1}(u, v) +"
             r" \mathrm{DTW}\big(\text{degrees at } k \text{ hops}\big)",
             "Colour by neighbourhood, and see which picture is tidy now. Then add random edges.",
+            steps=("Colour by", list(GROUPINGS)),
         ),
     ),
 )

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from dashboard.lessons.frame.desk import Desk
+from dashboard.lessons.frame.desk import PICKED, Desk
 from dashboard.lessons.frame.lesson import Lesson, Part
 from dashboard.linked_view.component import feed, mount
 from nrl_core.backends.walk_statistics import window_pairs
@@ -76,6 +76,7 @@ LESSON = Lesson(
             "up close, so DeepWalk finds the club's two sides without being told of them.",
             r"\max_z \sum\nolimits_i \sum\nolimits_{0 < |j| \le w} \log P\left(v_{i+j} \mid z_{v_i}\right)",
             "Click along the walk to slide the window. Then press play under the embedding.",
+            steps=(PICKED, range(WALK_LENGTH)),
         ),
     ),
 )

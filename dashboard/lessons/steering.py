@@ -39,6 +39,7 @@ def show_walks(desk: Desk) -> None:
     colours = [f"color-mix(in srgb, {BLUE} {min(share**0.5 * 180, 100):.0f}%, {GREY})" for share in visits]
     tips = [f"{name}: on {share:.0%} of the walks" for name, share in zip(names, visits, strict=True)]
     graph = _graph().nodes(colours, 3 + 11 * visits**0.5, tips=tips, pickable=True).rings([start], 17)
+    graph.names(names, dict.fromkeys([start, *np.argsort(-RECIPE.dataset.graph.degrees)[:NAMED]]), gap=18)
     series = {
         "These walks": (record.arrays["distances"][start], BLUE),
         "Plain walks (p = q = 1)": (record.arrays["plain_distances"][start], GREY),
@@ -46,11 +47,7 @@ def show_walks(desk: Desk) -> None:
     caption = f"{SAMPLE_WALKS} walks of {STEPS} steps from {names[start]}; click to move"
     top = record.arrays["plain_distances"][start].max() + 1
     desk.panels(
-        Panel(
-            "Where the walks go",
-            caption,
-            graph.markup,
-        ),
+        Panel("Where the walks go", caption, graph.markup),
         Panel(
             "How far they get", f"mean hops from {names[start]}", lines(range(STEPS + 1), series, "Steps taken", top)
         ),
@@ -97,6 +94,7 @@ LESSON = Lesson(
             EQUATION,
             "Raise q to 16. Then lower p to 1/16, and look for the zigzag.",
             "Walks",
+            steps=("In-out q", STOPS),
         ),
         Part(
             show_clusters,
@@ -106,6 +104,7 @@ LESSON = Lesson(
             EQUATION,
             "Try every q, and count the rings. The next lesson shows a method that does find roles.",
             "Clusters",
+            steps=("q, with p at 1", GROUP.stops["q"]),
         ),
     ),
 )

@@ -4,11 +4,12 @@ import numpy as np
 
 from dashboard.lessons.frame.desk import Desk, Panel, swatch
 from dashboard.lessons.frame.lesson import Lesson, Part
-from dashboard.lessons.frame.sketch import HALF, THIRD, Sketch, circle, moved, numeral, spokes, svg, text
+from dashboard.lessons.frame.sketch import HALF, THIRD, Sketch, circle, moved, numeral, spokes, text
 from nrl_core.inspection import member_drawing
 from nrl_core.lessons.telling_apart import AGGREGATE, BAGS, PAIRS, READOUTS, REFINE, ROUNDS, collection
 from nrl_core.view.cards import cycled
 from nrl_core.view.colouring import BLUE, GREY, ORANGE
+from nrl_core.view.drawing import svg
 
 STAR = (THIRD[0] // 2, 210)
 
@@ -86,6 +87,7 @@ LESSON = Lesson(
             r"c_{t+1}(v) = \operatorname{hash}\big(c_t(v),\ \{\!\{ c_t(u) : u \in N(v) \}\!\}\big)",
             "The trees part in round 2. Then see whether the two molecules ever do.",
             "The test",
+            steps=("Round", range(ROUNDS + 1)),
         ),
         Part(
             show_readouts,
@@ -95,6 +97,7 @@ LESSON = Lesson(
             r"h_v' = \mathrm{MLP}\Big((1 + \epsilon)\, h_v + \sum\nolimits_{u \in N(v)} h_u\Big)",
             "Guess which pairs the maximum confuses before you choose it.",
             "Sum, mean, max",
+            steps=("Combine the neighbours by", READOUTS),
         ),
     ),
 )

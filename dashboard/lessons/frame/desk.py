@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.jobs import Asker
+from dashboard.linked_view.component import component
 from dashboard.text import in_markup
 from nrl_core.errors import TrainingError
 from nrl_core.questions import Question
@@ -17,6 +16,8 @@ from nrl_core.record import Record
 from nrl_core.view.colouring import Colouring
 
 PATIENCE_SECONDS = 0.6
+PICKED = "picked"
+"""The label under which the last click in a drawing is remembered."""
 
 Option = TypeVar("Option")
 
@@ -35,10 +36,9 @@ class Panel:
     """Relative to the others in the row."""
 
 
-@cache
-def _markup() -> Any:
-    script = Path(__file__).with_name("markup.js").read_text(encoding="utf-8")
-    return st.components.v2.component("nrl_markup", js=script, isolate_styles=False)
+def memory_of(lesson: int) -> dict[str, Any]:
+    """What has been chosen in a lesson, by the label of each control."""
+    return st.session_state.setdefault(f"lesson {lesson}", {})
 
 
 def legend(colouring: Colouring) -> str:
@@ -54,7 +54,7 @@ class Desk:
 
     def __init__(self, lesson: int, part: int) -> None:
         self.name = f"{lesson}-{part}"
-        self.memory: dict[str, Any] = st.session_state.setdefault(f"lesson {lesson}", {})
+        self.memory = memory_of(lesson)
         self.asker: Asker = st.session_state.setdefault("lesson asker", Asker())
         self.asker.awaited = []
         self.explore: dict[str, str] = {}
@@ -67,17 +67,18 @@ class Desk:
     def choose(
         self, label: str, options: Sequence[Option], default: Option, name: Callable[[Any], str] = str, help: str = ""
     ) -> Option:
-        chosen = self.memory.get(label, default)
-        self.memory[label] = self.controls.segmented_control(
+        key, chosen = f"lesson-{self.name}-{label}", self.memory.get(label, default)
+        # The memory decides, since a clicker can change it too.
+        st.session_state[key] = self.memory[label] = chosen if chosen in options else default
+        return self.controls.segmented_control(
             label,
             options,
-            default=chosen if chosen in options else default,
             required=True,
             format_func=name,
-            key=f"lesson-{self.name}-{label}",
+            key=key,
             help=help or None,
+            on_change=lambda: self.memory.update({label: st.session_state[key]}),
         )
-        return self.memory[label]
 
     def another(self, label: str, count: int) -> int:
         """A button that goes round the numbers below `count`."""
@@ -86,7 +87,7 @@ class Desk:
 
     def picked(self, default: int) -> int:
         """The number last clicked in the lesson's drawings."""
-        return int(self.memory.get("picked", default))
+        return int(self.memory.setdefault(PICKED, default))
 
     def ask(self, *questions: Question) -> list[Record]:
         """The answers or, until they have all come, the last ones."""
@@ -121,9 +122,9 @@ class Desk:
             if on_pick:
                 on_pick(value)
             else:
-                self.memory["picked"] = value
+                self.memory[PICKED] = int(value)
 
-        _markup()(key=key, data=markup, on_pick_change=clicked)
+        component("markup", "lessons")(key=key, data=markup, on_pick_change=clicked)
 
     def panels(self, *panels: Panel, key: str = "", on_pick: Callable[[str], None] | None = None) -> None:
         """A row that fills the rest of the screen, and under it the key to its colours."""
@@ -131,9 +132,8 @@ class Desk:
         columns = row.columns([panel.width for panel in panels], gap="xsmall", border=True)
         for number, (column, panel) in enumerate(zip(columns, panels, strict=True)):
             with column:
-                st.html(
-                    f'<header class="nrl-panel"><strong>{panel.title}</strong><span>{panel.caption}</span></header>'
-                )
+                look = "nrl-panel" + " nrl-widest" * (2 * panel.width > sum(each.width for each in panels))
+                st.html(f'<header class="{look}"><strong>{panel.title}</strong><span>{panel.caption}</span></header>')
                 if isinstance(panel.body, str):
                     self.draw(f"panel-{number}", f'<div class="nrl-drawing">{panel.body}</div>', on_pick)
                 else:

@@ -2,9 +2,10 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import dashboard.lessons
 from dashboard.lessons.frame.desk import Desk
@@ -19,6 +20,8 @@ class Part:
     equation: str
     try_this: str
     name: str = ""
+    steps: tuple[str, Sequence[Any]] = ("", (None,))
+    """The label of the control that a presenter's keys turn, and its stops."""
 
 
 @dataclass(frozen=True)

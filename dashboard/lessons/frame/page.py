@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard import presentation
+from dashboard.lessons.frame import clicker
 from dashboard.lessons.frame.desk import Desk, NotReadyError
 from dashboard.lessons.frame.lesson import Lesson, Part, lessons
 from dashboard.links import EXPLORE
@@ -55,12 +56,16 @@ def _headline(lesson: Lesson, part: Part, explore: dict[str, str]) -> None:
     with st.container(key="lesson-headline", horizontal=True, vertical_alignment="center", wrap=False):
         st.subheader(lesson.question, anchor=False, width="content")
         st.latex(part.equation)
+        with st.popover("Notes", type="tertiary"):
+            st.markdown(f"{part.text}\n\n**Try this.** {part.try_this}", width=560)
         _link(explore)
 
 
 def show() -> None:
     st.html(Path(__file__).with_name("lessons.css"))
     found = lessons()
+    with st.container(key="lesson-clicker"):
+        clicker.follow()
     with st.container(key="lesson", gap="xsmall"):
         look = {"label_visibility": "collapsed", "width": "stretch"}
         lesson = found[_chooser("lesson", list(found), lambda n: f"**{n}** {found[n].name}", "lessons", **look)]
@@ -77,6 +82,7 @@ def show() -> None:
             desk.stage.html(f'<p class="nrl-waiting">{WAITING}</p>')
         except NrlError as error:
             desk.stage.error(literal(str(error)))
+        clicker.note(lesson.number, number)
         with words:
             (_headline if presentation.address_part() else _words)(lesson, part, desk.explore)
     with st.container(key="lesson-state"):

@@ -8,14 +8,11 @@ import numpy as np
 
 from dashboard.text import in_markup
 from nrl_core.view.colouring import BLUE, VERMILION, Colouring
+from nrl_core.view.drawing import edge_paths, fitted, svg
 
 THIRD, HALF = (430, 410), (650, 410)
 """About the size in pixels of a panel on a projector, when there are three and when there are two."""
 LETTER_WIDTH, LINE_HEIGHT = 7.2, 15
-
-
-def svg(size: tuple[float, float], *parts: str) -> str:
-    return f'<svg viewBox="0 0 {size[0]} {size[1]}">{"".join(parts)}</svg>'
 
 
 def text(x: float, y: float, words: str, look: str = "") -> str:
@@ -48,10 +45,7 @@ class Sketch:
     def __init__(
         self, points: np.ndarray, size: tuple[float, float] = THIRD, frame: np.ndarray | None = None, margin: float = 24
     ) -> None:
-        frame = points if frame is None else frame
-        low, high = frame.min(axis=0), frame.max(axis=0)
-        scale = ((np.array(size) - 2 * margin) / np.maximum(high - low, 1e-6)).min() * np.array([1, -1])
-        self.origin = np.array(size) / 2 - (low + high) / 2 * scale
+        self.origin, scale = fitted(points if frame is None else frame, size, margin)
         self.size, self.spots = size, self.origin + points * scale
         self.parts: list[str] = []
 
@@ -71,9 +65,7 @@ class Sketch:
         return self._group("axes", [f'<path d="M8 {y:.1f}H{width - 8}M{x:.1f} 8V{height - 8}"/>'])
 
     def edges(self, pairs: np.ndarray, widths: np.ndarray | float = 1, look: str = "edges") -> Self:
-        ends = zip(self.spots[pairs], np.broadcast_to(widths, len(pairs)), strict=True)
-        line = '<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke-width="{:.1f}"/>'
-        return self._group(look, (line.format(*a, *b, width) for (a, b), width in ends))
+        return self._group(look, edge_paths(self.spots, pairs, widths))
 
     def nodes(
         self,
@@ -132,7 +124,7 @@ def numeral(value: float) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """A matrix shaded by value, with negative cells in red."""
+    """A matrix shaded by value."""
 
     values: np.ndarray
     cell: float
@@ -143,12 +135,13 @@ class Grid:
     numbered: bool = False
     pick: str = ""
     """With this, a click on a cell gives "PICK ROW COLUMN"."""
+    negative: str = VERMILION
 
     def at(self, left: float, top: float) -> str:
         cells, size = [], self.cell
         for (row, column), value in np.ndenumerate(self.values):
             x, y, share = left + column * size, top + row * size, min(abs(value) / self.full, 1)
-            colour = VERMILION if value < 0 else self.colours[column % len(self.colours)]
+            colour = self.negative if value < 0 else self.colours[column % len(self.colours)]
             fill = f"color-mix(in srgb, {colour} {share * (55 if self.numbered else 100):.0f}%, var(--surface))"
             pick = f' data-pick="{self.pick} {row} {column}"' * bool(self.pick)
             box = f'x="{x:.1f}" y="{y:.1f}" width="{size - 1}" height="{size - 1}"'

@@ -6,12 +6,6 @@ import { LinkedView } from "./view.js";
 
 const hub = new Hub();
 let view = null;
-let pagePath = null;
-
-// Streamlit takes no notice when Back or Forward changes only the query, yet the query says what the picture is.
-addEventListener("popstate", () => {
-  if (view?.root.isConnected && location.pathname === pagePath) location.reload();
-});
 
 export function feed({ data }) {
   hub.post(data);
@@ -22,7 +16,6 @@ const theView = () => (view ??= new LinkedView(document.createElement("div"), hu
 
 export function mount({ parentElement, setStateValue }) {
   theView().root.linkedView = view;
-  pagePath = location.pathname;
   view.onSelect = (selection) => setStateValue("selection", { ...selection, at: Date.now() });
   if (view.root.parentNode !== parentElement) parentElement.append(view.root);
   view.repaint();
@@ -33,6 +26,8 @@ export function multiples({ parentElement }) {
   if (root.parentNode !== parentElement) parentElement.append(root);
 }
 
+/** A lesson decides what its keys do; elsewhere they go to the pictures on the page. */
 export function keys() {
-  return followKeys(() => view?.root.isConnected && view);
+  const find = (selector) => document.querySelector(selector);
+  return followKeys(() => find("[data-clicker]")?.player ?? find(".cv")?.comparedView ?? find(".lv")?.linkedView);
 }
