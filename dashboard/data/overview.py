@@ -32,7 +32,8 @@ def _degree_chart(degrees: np.ndarray) -> go.Figure:
     style = {"marker_color": BLUE, "hovertemplate": "%{y:,} of degree %{x:,}<extra></extra>"}
     if values[-1] - values[0] <= MOST_BARS:
         figure = go.Figure(go.Bar(x=values, y=counts, width=0.85, **style))
-        figure.update_xaxes(dtick=1 if values[-1] - values[0] < 8 else None)
+        # A range of its own, or Plotly pads the axis into degrees below 0.
+        figure.update_xaxes(dtick=1 if values[-1] - values[0] < 8 else None, range=[values[0] - 0.6, values[-1] + 0.6])
         figure.update_yaxes(dtick=1 if counts.max() < 4 else None)
     else:
         figure = go.Figure(go.Scatter(x=values[values > 0], y=counts[values > 0], mode="markers", **style))

@@ -1,26 +1,37 @@
-// Turns pointer events on a pane into hover, click, lasso, pan, turn and zoom.
+// Turns pointer events on a pane into hover, click, lasso, pan, turn, zoom and pinch.
 
-const CLICK_SLOP = 4;
+import { followCursor } from "./cursor.js";
 
-export function nearest(screen, [px, py], reach) {
+// A finger is less steady and less exact than a mouse.
+const MOUSE = { slop: 4, reach: 7 };
+const FINGER = { slop: 10, reach: 20 };
+const aimOf = (event) => (event.pointerType === "touch" ? FINGER : MOUSE);
+
+export function nearest({ x, y }, [px, py], reach) {
   let [best, least] = [null, reach * reach];
-  for (let i = 0; i < screen.x.length; i++) {
-    const distance = (screen.x[i] - px) ** 2 + (screen.y[i] - py) ** 2;
+  for (let i = 0; i < x.length; i++) {
+    const distance = (x[i] - px) ** 2 + (y[i] - py) ** 2;
     if (distance < least) [best, least] = [i, distance];
   }
   return best;
 }
 
-function enclosed(screen, path) {
+function enclosed({ x, y }, path) {
   const [xs, ys] = [path.map((point) => point[0]), path.map((point) => point[1])];
-  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const [top, bottom] = [Math.floor(Math.min(...ys)), Math.max(...ys)];
+  // For each row of pixels, the few sides of the lasso that cross it. Side a ends at corner a.
+  const sides = Array.from({ length: Math.floor(bottom) - top + 1 }, () => []);
+  const before = (a) => (a || xs.length) - 1;
+  ys.forEach((end, a) => {
+    for (let row = Math.floor(Math.min(end, ys[before(a)])); row <= Math.max(end, ys[before(a)]); row++) sides[row - top].push(a);
+  });
   const rows = [];
-  for (let i = 0; i < screen.x.length; i++) {
-    const [x, y] = [screen.x[i], screen.y[i]];
-    if (!(x >= left && x <= right && y >= top && y <= bottom)) continue;
+  for (let i = 0; i < x.length; i++) {
+    if (!(y[i] >= top && y[i] <= bottom)) continue;
     let inside = false;
-    for (let a = 0, b = xs.length - 1; a < xs.length; b = a++) {
-      if (ys[a] > y !== ys[b] > y && x < ((xs[b] - xs[a]) * (y - ys[a])) / (ys[b] - ys[a]) + xs[a]) inside = !inside;
+    for (const a of sides[Math.floor(y[i]) - top]) {
+      const b = before(a);
+      if (ys[a] > y[i] !== ys[b] > y[i] && x[i] < ((xs[b] - xs[a]) * (y[i] - ys[a])) / (ys[b] - ys[a]) + xs[a]) inside = !inside;
     }
     if (inside) rows.push(i);
   }
@@ -29,23 +40,41 @@ function enclosed(screen, path) {
 
 export function followPointer(pane, { hover, select }) {
   const surface = pane.overlay;
+  const fingers = new Map();
   let drag = null;
+  followCursor(pane, { hover, select }, nearest);
   const spot = (event) => {
     const { left, top } = surface.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];
   };
-  const under = (event) => pane.screen && nearest(pane.screen, spot(event), pane.radius + 7);
+  const under = (event) => pane.screen && nearest(pane.screen, spot(event), pane.radius + aimOf(event).reach);
+  const zoomAbout = (factor, [x, y]) => pane.zoomBy(factor, [x - surface.clientWidth / 2, y - surface.clientHeight / 2]);
+
+  /** The picture stays under both fingers. */
+  const pinch = (event) => {
+    const [last, here] = [fingers.get(event.pointerId), spot(event)];
+    const [, other] = [...fingers].find(([id]) => id !== event.pointerId);
+    const gap = ([x, y]) => Math.max(Math.hypot(x - other[0], y - other[1]), 1);
+    pane.camera.pan((here[0] - last[0]) / 2, (here[1] - last[1]) / 2);
+    zoomAbout(gap(here) / gap(last), [(here[0] + other[0]) / 2, (here[1] + other[1]) / 2]);
+  };
 
   surface.onpointerdown = (event) => {
     surface.setPointerCapture(event.pointerId);
+    if (event.pointerType === "touch") fingers.set(event.pointerId, spot(event));
+    if (fingers.size > 1) return void (drag = pane.lassoPath = null);
     const pans = event.button !== 0 || event.altKey;
     drag = { path: [spot(event)], moved: false, pans, lassoes: !pans && pane.tool === "lasso" };
   };
   surface.onpointermove = (event) => {
-    if (!drag) return hover(under(event), pane);
+    if (fingers.has(event.pointerId)) {
+      if (fingers.size > 1) pinch(event);
+      fingers.set(event.pointerId, spot(event));
+    }
+    if (!drag) return hover(fingers.size ? null : under(event), pane);
     const [here, last] = [spot(event), drag.path.at(-1)];
     const step = [here[0] - last[0], here[1] - last[1]];
-    if (!drag.moved && Math.hypot(...step) < CLICK_SLOP) return;
+    if (!drag.moved && Math.hypot(...step) < aimOf(event).slop) return;
     drag.moved = true;
     drag.path.push(here);
     if (drag.lassoes) pane.lassoPath = drag.path;
@@ -59,11 +88,14 @@ export function followPointer(pane, { hover, select }) {
       const row = under(event);
       if (!drag.moved) select(row === null ? [] : [row], event.shiftKey);
       else if (drag.lassoes) select(enclosed(pane.screen, drag.path), event.shiftKey);
+      // A finger cannot hover, so a tap also names the point.
+      if (!drag.moved) hover(row, pane);
     }
+    fingers.delete(event.pointerId);
     drag = pane.lassoPath = null;
     pane.invalidate(false);
   };
-  surface.onpointerleave = () => hover(null, pane);
+  surface.onpointerleave = (event) => event.pointerType !== "touch" && hover(null, pane);
   surface.oncontextmenu = (event) => event.preventDefault();
   surface.ondblclick = () => pane.resetCamera();
   surface.addEventListener(
@@ -72,9 +104,7 @@ export function followPointer(pane, { hover, select }) {
       // With the lasso in hand a plain wheel scrolls the page. A pinch arrives with ctrlKey set.
       if (pane.tool === "lasso" && !event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
-      const [x, y] = spot(event);
-      const factor = Math.exp(-Math.max(-40, Math.min(40, event.deltaY)) / 150);
-      pane.zoomBy(factor, [x - surface.clientWidth / 2, y - surface.clientHeight / 2]);
+      zoomAbout(Math.exp(-Math.max(-40, Math.min(40, event.deltaY)) / 150), spot(event));
     },
     { passive: false },
   );

@@ -5,6 +5,7 @@ import { Dial } from "./motion.js";
 
 const REPLAY_MS = 5000;
 const MORPH_MS = 2200;
+const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
 export class Transport {
   replay = new Dial(1);
@@ -27,6 +28,13 @@ export class Transport {
     this.morphSide = element("div", { className: "lv-side lv-morph" }, morphButton, "Graph", this.morphSlider, "Embedding");
     this.playButton = iconButton("play", "Replay the training", acting(() => this.togglePlay()));
     this.scrubber = slider("Training step", this.replay);
+    this.scrubber.onkeydown = (event) => {
+      if (!(event.key in STEPS)) return;
+      event.preventDefault();
+      this.step(STEPS[event.key]);
+      requestFrame();
+    };
+    this.morphSlider.step = 0.02;
     this.progress = element("progress", { max: 1, "aria-label": "Progress" });
     this.status = element("span", { className: "lv-status" });
     this.curve = element("canvas", { className: "lv-loss", role: "img", "aria-label": "Loss curve" });
@@ -62,6 +70,7 @@ export class Transport {
       setIcon(this.playButton, ...(this.#isPlaying ? ["pause", "Pause"] : ["play", "Replay the training"]));
     }
     this.status.textContent = live ? live.status : steps ? `Step ${step}/${steps}` : "";
+    this.scrubber.ariaValueText = this.status.textContent;
     this.#drawLoss((live ?? replay)?.losses ?? [], live || !replay ? 1 : replay.progress[step], theme);
   }
 
