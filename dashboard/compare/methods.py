@@ -8,15 +8,20 @@ from dashboard.compare import charts, markup
 from dashboard.compare.components import clickable, heading, news, sheet
 from dashboard.compare.state import Desk
 from dashboard.compare.tracking import Tracker
+from dashboard.text import counted
 from nrl_core import catalog
 from nrl_core.dataset import Dataset
 from nrl_core.options import RunOptions
 from nrl_core.sweeps import plan, standing
+from nrl_core.sweeps.contest import Contest, contest
 from nrl_core.sweeps.standing import TIME, VALIDATION, Standing
+
+FINAL_SEEDS = 5
 
 
 def planned(desk: Desk, data: Dataset) -> plan.Plan:
-    arguments = (RunOptions.parse(desk.choices.options), desk.choices.seeds["methods"])
+    setup = desk.choices
+    arguments = (RunOptions.parse(setup.options), setup.seeds["methods"], setup.finalists)
     return desk.remembered("methods", lambda: plan.every_method(data, *arguments), arguments)
 
 
@@ -24,7 +29,55 @@ def _title(cell: Standing) -> str:
     return catalog.algorithms()[str(cell.cell.values["algorithm"])].info.title
 
 
-def _leaderboard(tracker: Tracker, order: list[Standing], scores: list[str]) -> str:
+def _uses(cell: Standing) -> str:
+    """What a method is given besides the edges, so that like is compared with like."""
+    request = cell.cell.requests[0]
+    can_use = request.data.graph.features is not None and "features" in request.method.info.uses
+    has_features = can_use and getattr(request.method, "matrix", "features") == "features"
+    return ", ".join(["features"] * has_features + ["labels"] * request.method.supervised)
+
+
+def _verdict(found: Contest) -> str:
+    cases, others = counted(found.cases, f"validation {found.unit}"), len(found.contenders) - 1
+    if not others:
+        return f"It is clear of the rest: with {cases}, luck explains a gap of up to {found.margin:.3f}."
+    quickest = min(found.contenders, key=lambda each: each.mean(TIME) or 0)
+    return (
+        f"With {cases}, a gap under {found.margin:.3f} may be luck, so the {others + 1} shaded are too close to call. "
+        f"Of those, {_title(quickest)} is quickest."
+    )
+
+
+def offer_final(desk: Desk, tracker: Tracker) -> None:
+    """Seeds for all cost several times as much, and only the top of the table needs them."""
+    setup, found = desk.choices, _standing(tracker, desk.choices.score)[2]
+    contenders = found.contenders if found else []
+
+    def choose(names: list[str], seeds: int) -> None:
+        setup.finalists, setup.seeds["methods"], desk.start_now = names, seeds, bool(names)
+        desk.edition += 1
+
+    with st.sidebar:
+        if setup.finalists:
+            st.caption(f"The further seeds go to {counted(len(setup.finalists), 'method')} only.")
+            st.button("Give them to every method", on_click=choose, args=([], setup.seeds["methods"]), width="stretch")
+        elif len(contenders) > 1 and setup.seeds["methods"] == 1 and not tracker.is_running:
+            names = [str(each.cell.values["algorithm"]) for each in contenders]
+            st.caption("One seed says nothing about how much a method varies.")
+            label = f"Run the top {len(names)} with {FINAL_SEEDS} seeds"
+            st.button(label, on_click=choose, args=(names, FINAL_SEEDS), width="stretch")
+
+
+def _standing(tracker: Tracker, score: str | None) -> tuple[str | None, list[Standing], Contest | None]:
+    """The score that decides, the cells that have it from best to worst, and how close the top is."""
+    cells, data = tracker.sweep.cells, tracker.plan.data
+    if (deciding := standing.deciding_score(data, cells, score)) is None:
+        return None, [], None
+    ranked = standing.ranked(data, cells, deciding)
+    return deciding, ranked, contest(data, ranked, deciding) if len(ranked) > 1 else None
+
+
+def _leaderboard(tracker: Tracker, order: list[Standing], scores: list[str], close: list[Standing]) -> str:
     rows = []
     for cell in order:
         name = escape(_title(cell))
@@ -33,34 +86,48 @@ def _leaderboard(tracker: Tracker, order: list[Standing], scores: list[str]) -> 
             rows.append(f'<tr class="cv-quiet">{markup.words(name)}{news}</tr>')
             continue
         name = f'{markup.tick(cell, _title(cell))}<button title="Open in Explore">{name}</button>'
-        name += " <small>uses labels</small>" * cell.cell.requests[0].method.supervised
+        name += f" <small>{_uses(cell)}</small>"
         name += f' <small class="cv-failed" title="{escape(cell.error)}">a seed failed</small>' * bool(cell.error)
         figures = [markup.cell(markup.number(each, cell.mean(each)), markup.spread(cell, each)) for each in scores]
-        rows.append(f'<tr data-open="{markup.first_run(cell)}">{markup.words(name)}{"".join(figures)}</tr>')
-    headings = ["Validation" if VALIDATION in each else markup.label(each) for each in scores]
-    return markup.table("Method", headings, [*rows, markup.baselines(order, scores)], "cv-tight")
+        look = "cv-close" * (cell in close and len(close) > 1)
+        rows.append(
+            f'<tr class="{look}" data-open="{markup.first_run(cell)}">{markup.words(name)}{"".join(figures)}</tr>'
+        )
+    twins = {each.removeprefix(VALIDATION): "Test" for each in scores if VALIDATION in each} | {TIME: "Time"}
+    # The cluster scores of most methods are taken on every labelled row.
+    twins = {name: heading for name, heading in twins.items() if name not in ("nmi", "purity")}
+    headings = ["Validation" if VALIDATION in each else twins.get(each) or markup.label(each) for each in scores]
+    return markup.table(
+        "Method, and what it uses besides edges", headings, [*rows, markup.baselines(order, scores)], "cv-tight"
+    )
 
 
 def results(desk: Desk, tracker: Tracker) -> None:
     cells, data = tracker.sweep.cells, tracker.plan.data
     words, score = tracker.top_bar("methods")
-    deciding = standing.deciding_score(data, cells, score)
-    ranked = standing.ranked(data, cells, deciding) if deciding else []
+    deciding, ranked, found = _standing(tracker, score)
     order = ranked + [each for each in cells if each not in ranked]
     shown = next(iter(standing.headline_scores(data, cells)), TIME) if score == TIME else score
     terms = "Each has its default settings, and all have the same splits."
-    if ranked and deciding:
+    if len(ranked) > 1 and deciding:
         lead = f" leads{' so far' * tracker.is_running} on {markup.in_sentence(VALIDATION + deciding)}"
-        news(words, "", _title(ranked[0]), lead + markup.ties(ranked[0], cells, deciding), terms)
+        news(
+            words,
+            "",
+            _title(ranked[0]),
+            lead + markup.ties(ranked[0], cells, deciding),
+            _verdict(found) if found else terms,
+        )
     else:
         news(words, "", f"{len(cells)} methods fit {data.card.title}.", " The quickest go first.", terms)
 
-    left, right = st.columns(2, gap="medium")
+    left, right = st.container(key="leaderboard").columns([6, 5], gap="medium")
     with left:
         scores = [f"{VALIDATION}{deciding}"] * bool(deciding) + [shown] * (shown != TIME) + [TIME]
-        sheet(desk, "leaderboard", _leaderboard(tracker, order, scores))
+        sheet(desk, "leaderboard", _leaderboard(tracker, order, scores, found.contenders if found else []))
+        st.caption(terms + " The test scores play no part in the order." * bool(deciding))
     with right:
-        if len(tracker.sweep):
+        if len(tracker.sweep) > 1:
             heading("Score against time", "click a method to open it, or tick several to compare them")
             clickable(charts.score_against_time(order, shown), desk.key("against-time"))
         elif not tracker.is_running and st.button("Try every method", type="primary", icon=":material/play_arrow:"):

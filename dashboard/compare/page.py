@@ -47,7 +47,7 @@ def _open_data(desk: Desk) -> Dataset:
     data = sources.open_data(setup.data, setup.data_settings[setup.data])
     if data is not desk.data:
         if desk.data and desk.data.digest != data.digest:
-            setup.runs, desk.is_fresh = [], True
+            setup.runs, setup.finalists, desk.is_fresh = [], [], True
         desk.data, desk.opened = data, {}
         if catalog.algorithms()[setup.algorithm].info.level != data.level:
             setup.algorithm = catalog.USUAL[data.level]
@@ -94,6 +94,8 @@ def _batch(desk: Desk, data: Dataset, tools: DeltaGenerator) -> None:
         return
     with st.sidebar:
         tracker.buttons()
+    if not is_sweep:
+        methods.offer_final(desk, tracker)
     tracker.follow(partial(kind.results, desk, tracker))
 
 

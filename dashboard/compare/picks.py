@@ -41,9 +41,10 @@ def title_of(facts: Mapping[str, Any]) -> str:
 
 
 def _latest_two(saved: Mapping[str, Record]) -> list[str]:
-    """Of different settings, and held out alike."""
-    chosen: dict[str, Record] = {}
-    for run_id, record in sorted(saved.items(), key=lambda each: each[1].facts["options"]["seed"]):
+    """The run that Explore shows, or else the latest; and another of different settings, held out alike."""
+    explore, chosen = st.session_state.get("explore"), dict[str, Record]()
+    shown = explore.run.id if explore and explore.run else ""
+    for run_id, record in sorted(saved.items(), key=lambda each: (each[0] != shown, each[1].facts["options"]["seed"])):
         first = next(iter(chosen.values()), None)
         ours, theirs = but_for_seed(record.facts), first and but_for_seed(first.facts)
         if not theirs or (ours != theirs and ours[-1] == theirs[-1]):

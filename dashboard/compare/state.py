@@ -41,6 +41,8 @@ class Setup(Choices):
     axes: dict[str, dict[str, str]] = field(default_factory=lambda: {k: dict(v) for k, v in USUAL_AXES.items()})
     """For each algorithm, the swept parameters and their values as they were typed."""
     score: str = ""
+    finalists: list[str] = field(default_factory=list)
+    """The only methods that get further seeds on the leaderboard, if any are named."""
 
     def address(self, training: Values) -> dict[str, str]:
         """Only what the open mode uses, and of the settings only those that were changed."""
@@ -52,6 +54,8 @@ class Setup(Choices):
             query |= {"runs": ",".join(self.runs), "view": self.projection, "view.colour": self.colour}
         else:
             query["score"] = self.score
+        if self.mode == "methods":
+            query["finalists"] = ",".join(self.finalists)
         if self.mode == "sweep":
             declared |= catalog.algorithms()[self.algorithm].declared()
             query["algorithm"] = self.algorithm
@@ -67,6 +71,7 @@ class Setup(Choices):
         setup.mode = query["mode"] if query.get("mode") in MODES else setup.mode
         setup.runs = list(dict.fromkeys(re.findall(r"[0-9a-f]{16}", query.get("runs", ""))))[: len(LETTERS)]
         setup.score = query.get("score", "")
+        setup.finalists = [name for name in query.get("finalists", "").split(",") if name in catalog.algorithms()]
         try:
             setup.seeds[setup.mode] = Repeats.parse({"seeds": query.get("seeds", setup.seeds[setup.mode])}).seeds
         except InputError as error:

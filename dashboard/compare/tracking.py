@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import visitor
+from dashboard import downloads, visitor
 from dashboard.compare import markup
 from dashboard.compare.state import Desk, Setup
 from dashboard.jobs import board
@@ -72,12 +72,13 @@ class Tracker:
 
     def buttons(self, verb: str = "Start") -> None:
         done, desk = len(self.sweep), self.desk
+        was_started = self.batch is not None and self.batch.requests.keys() == self.ids
         with st.container(key="train-bar", gap="xsmall"):
             if self.is_busy and not self.is_running:
                 st.button("Earlier settings are still running", on_click=self._return_to_batch, type="tertiary")
             with st.container(horizontal=True, gap="xsmall"):
                 st.button(
-                    "Resume" if 0 < done < len(self.ids) and not self.is_running else verb,
+                    "Resume" if was_started and done < len(self.ids) and not self.is_running else verb,
                     on_click=lambda: setattr(desk, "start_now", True),
                     type="primary",
                     icon=":material/play_arrow:",
@@ -107,7 +108,7 @@ class Tracker:
         else:
             st.markdown(f":gray[{literal(text)}]", width="content")
         stem = file_stem(f"{self.plan.data.card.title} {name}")
-        st.download_button(
+        downloads.button(
             "CSV", self.sweep.to_csv, f"{stem}.csv", "text/csv", icon=":material/download:", disabled=not done,
             on_click="ignore", help="A row per run, with every score.",
         )  # fmt: skip

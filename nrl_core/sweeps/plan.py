@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -97,11 +97,14 @@ def grid(
     return Plan(data, checked, cells)
 
 
-def every_method(data: Dataset, options: RunOptions | None = None, seeds: int = 1) -> Plan:
-    """Each method that fits the data, with its defaults, the quickest first."""
+def every_method(
+    data: Dataset, options: RunOptions | None = None, seeds: int = 1, finalists: Collection[str] = ()
+) -> Plan:
+    """Each method that fits the data, with its defaults, the quickest first. Any `finalists` alone get the seeds."""
     names = [name for name in quickest_first() if not catalog.why_defaults_unfit(name, data)]
     _require_size(len(names), seeds)
-    cells = [Cell({"algorithm": name}, with_seeds(Request.checked(data, name, {}, options), seeds)) for name in names]
+    counts = {name: seeds if name in finalists or not finalists else 1 for name in names}
+    cells = [Cell({"algorithm": n}, with_seeds(Request.checked(data, n, {}, options), counts[n])) for n in names]
     return Plan(data, {"algorithm": [*names]}, cells)
 
 
