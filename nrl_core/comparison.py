@@ -14,7 +14,7 @@ from nrl_core.request import label_splits
 from nrl_core.runs import Run
 
 NEIGHBOURS = 10
-MOST_ASKED_ROWS = 20_000
+LEAST_ASKED_ROWS, MOST_COMPARISONS = 1_000, 20_000**2
 LEAST_GAP = 0.02
 """An overlap this close to the noise floor is never called a change, however many rows agree on it."""
 
@@ -61,7 +61,8 @@ def facing_alike(pictures: Sequence[np.ndarray]) -> list[np.ndarray]:
 
 def neighbourhoods(vectors: np.ndarray, metric: Any) -> Record:
     """Each row's nearest vectors. A small graph gets fewer of them, and a huge one the same sample in every run."""
-    rows = np.sort(np.random.default_rng(0).permutation(len(vectors))[:MOST_ASKED_ROWS])
+    asked = max(MOST_COMPARISONS // len(vectors), LEAST_ASKED_ROWS)
+    rows = np.sort(np.random.default_rng(0).permutation(len(vectors))[:asked])
     count = int(np.clip(len(vectors) // 5, 1, NEIGHBOURS))
     return Record(arrays={"rows": rows, "nearest": nearest(vectors, count, metric=metric, rows=rows)[0]})
 

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import linalg, sparse
 from threadpoolctl import threadpool_limits
 
+from nrl_core.backends.linalg import unit_rows
 from nrl_core.graph import Graph, Matrix, as_csr
 
 WIDTH = 64
@@ -29,7 +30,7 @@ def inductive_features(graph: Graph, seen: np.ndarray, seed: int) -> Matrix:
         return scaled(graph.features, seen)
     to_seen = graph.simple[:, seen]
     known = structural(to_seen[seen], seed)
-    features = unit_length(to_seen @ known)
+    features = unit_rows(to_seen @ known)
     features[seen] = known
     return features
 
@@ -44,22 +45,17 @@ def scaled(features: Matrix, known: np.ndarray | slice = slice(None)) -> Matrix:
     rows, columns = features[known].shape
     if columns >= WORDS and (features[known] != 0).sum() <= rows * columns / 4:
         words = sparse.csr_array(features, dtype=np.float64)
-        return unit_length(words @ sparse.diags_array(_inverse(abs(words[known]).max(axis=0).toarray())))
+        return unit_rows(words @ sparse.diags_array(_inverse(abs(words[known]).max(axis=0).toarray())))
     table = (features if isinstance(features, np.ndarray) else features.toarray()).astype(np.float64)
     spread = table[known].std(axis=0)
     standard = ((table - table[known].mean(axis=0)) * _inverse(spread)).clip(-6, 6)
     return (standard / np.sqrt(np.count_nonzero(spread) or 1)).astype(np.float32)
 
 
-def unit_length(matrix: Matrix) -> Matrix:
-    result = sparse.diags_array(_inverse(np.sqrt((matrix * matrix).sum(axis=1)))) @ matrix
-    return result.astype(np.float32) if isinstance(result, np.ndarray) else as_csr(result)
-
-
 def structural(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
     """Where each node lies in a symmetric graph, and in the last column how many neighbours it has."""
     with threadpool_limits(1):
-        return np.hstack([unit_length(_positions(adjacency, seed)), degree_column(adjacency) / 4])
+        return np.hstack([unit_rows(_positions(adjacency, seed)), degree_column(adjacency) / 4])
 
 
 def degree_column(adjacency: sparse.csr_array) -> np.ndarray:

@@ -1,6 +1,12 @@
-"""Dense linear algebra in NumPy alone, light enough for the dashboard's server."""
+"""Linear algebra in NumPy and SciPy alone, light enough for the dashboard's server."""
+
+from collections.abc import Callable
 
 import numpy as np
+from scipy import sparse
+
+from nrl_core.cores import side_by_side
+from nrl_core.graph import Matrix, as_csr
 
 EXACT_UP_TO = 160
 """With more rows and more columns than this, iterating is quicker than a full eigendecomposition."""
@@ -59,10 +65,26 @@ def signs(columns: np.ndarray) -> np.ndarray:
     return np.where(largest < 0, -1, 1).astype(columns.dtype)
 
 
-def unit_rows(vectors: np.ndarray) -> np.ndarray:
+def unit_rows(matrix: Matrix) -> Matrix:
     """Each row at length 1. A row of zeros stays so."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
-    return vectors / np.where(lengths > 0, lengths, 1)
+    if isinstance(matrix, np.ndarray):
+        lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))[:, None]
+        return matrix / np.where(lengths > 0, lengths, 1)
+    lengths = np.sqrt((matrix * matrix).sum(axis=1))
+    return as_csr(sparse.diags_array((1 / np.where(lengths > 0, lengths, 1)).astype(np.float64)) @ matrix)
+
+
+def in_blocks(work: Callable[[np.ndarray], np.ndarray], rows: np.ndarray) -> np.ndarray:
+    """`work(rows)` for work that treats each row on its own: a block at a time, which stays in the cache."""
+    first = work(rows[:BLOCK_ROWS])
+    result = np.empty((len(rows), *first.shape[1:]), first.dtype)
+    result[:BLOCK_ROWS] = first
+
+    def fill(start: int) -> None:
+        result[start : start + BLOCK_ROWS] = work(rows[start : start + BLOCK_ROWS])
+
+    side_by_side(fill, range(BLOCK_ROWS, len(rows), BLOCK_ROWS))
+    return result
 
 
 def _leading_axes(centred: np.ndarray, count: int, start: np.ndarray | None) -> np.ndarray:

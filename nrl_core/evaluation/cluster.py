@@ -1,10 +1,13 @@
 """Clustering: k-means on the full vectors, scored against classes and against the graph."""
 
-import warnings
+from functools import partial
+from typing import Any
 
 import numpy as np
 
+from nrl_core.backends.fitting import one_fitting_thread, quiet_fitting
 from nrl_core.backends.linalg import sample_rows
+from nrl_core.cores import side_by_side
 from nrl_core.dataset import Dataset, Split
 from nrl_core.evaluation import metrics
 from nrl_core.evaluation.geometry import for_metric
@@ -18,14 +21,16 @@ UNLABELLED_K = range(2, 11)
 def k_means(vectors: np.ndarray, k: int, starts: int = 10) -> np.ndarray:
     """Cluster numbers, the largest cluster first."""
     from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
-    from threadpoolctl import threadpool_limits
 
-    # With more threads, the order of scikit-learn's sums varies from run to run.
-    with threadpool_limits(1), warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        model = KMeans(k, n_init=starts, random_state=0).fit(vectors[sample_rows(len(vectors), MOST_FITTED_ROWS)])
-        found = model.predict(vectors)
+    fitted = vectors[sample_rows(len(vectors), MOST_FITTED_ROWS)]
+
+    def fit(starts: int, seed: int) -> Any:
+        with one_fitting_thread():
+            return KMeans(k, n_init=starts, random_state=seed).fit(fitted)
+
+    with quiet_fitting(), one_fitting_thread():
+        models = side_by_side(partial(fit, 1), range(starts)) if len(fitted) < len(vectors) else [fit(starts, 0)]
+        found = min(models, key=lambda model: model.inertia_).predict(vectors)
     return np.argsort(np.argsort(-np.bincount(found), kind="stable"))[found].astype(np.int32)
 
 
@@ -56,7 +61,9 @@ def _default_k(data: Dataset, vectors: np.ndarray) -> int:
             return metrics.modularity(data.graph.simple, clusters)
         return _silhouette(vectors, clusters).get("silhouette", -1)
 
-    return max((k for k in UNLABELLED_K if k <= len(vectors)), key=merit, default=1)
+    choices = [k for k in UNLABELLED_K if k <= len(vectors)] or [1]
+    with quiet_fitting():
+        return choices[np.argmax(side_by_side(merit, choices))]
 
 
 def scored_rows(data: Dataset, split: Split | None, supervised: bool) -> np.ndarray:

@@ -10,6 +10,7 @@ from nrl_core.evaluation.link_scorers import (
     AdamicAdar,
     Scorer,
     make_scorer,
+    make_scorers,
     shared_neighbours,
 )
 from nrl_core.evaluation.pair_search import REGION_NOTE, best_pairs, regions, target_ranks
@@ -21,7 +22,9 @@ OVERALL_K, PER_NODE_K = 100, 10
 MOST_RANKED_PAIRS = 1_000
 MOST_RANKED_NODES = 1_000
 MOST_SUGGESTIONS = 500
+MOST_JUDGING_PAIRS = 50_000
 LUCKY_EDGES = 2
+BASELINE = "adamic_adar"
 
 
 def _matrix(pairs: np.ndarray, nodes: int) -> sparse.csr_array:
@@ -55,13 +58,11 @@ def _test(name: str, scorer: Scorer, split: LinkSplit, groups: list[np.ndarray])
 def score_links(split: LinkSplit, vectors: np.ndarray, scorer_name: str = "auto") -> Record:
     """Score vectors that were trained on `split.graph`. "auto" chooses the scorer by validation AUC."""
     names = SCORERS if scorer_name == "auto" else (scorer_name,)
-    scorers = {name: make_scorer(name, vectors, split.train) for name in names}
-    validation = {
-        name: metrics.ranking(split.validation.truth, scorer.pairs(split.validation.both))
-        for name, scorer in scorers.items()
-    }
+    scorers = make_scorers(names, vectors, split.train)
+    judging = Pairs(split.validation.linked[:MOST_JUDGING_PAIRS], split.validation.unlinked[:MOST_JUDGING_PAIRS])
+    validation = {name: metrics.ranking(judging.truth, scorer.pairs(judging.both)) for name, scorer in scorers.items()}
     # On a handful of edges the best scorer is mostly the luckiest, so a plainer one wins unless it is clearly behind.
-    enough = max(scores["auc"] for scores in validation.values()) - LUCKY_EDGES / len(split.validation.linked)
+    enough = max(scores["auc"] for scores in validation.values()) - LUCKY_EDGES / len(judging.linked)
     chosen = next(name for name in names if validation[name]["auc"] >= enough)
     groups = regions(vectors)
     choice = Record(
@@ -70,21 +71,21 @@ def score_links(split: LinkSplit, vectors: np.ndarray, scorer_name: str = "auto"
         {"held_out_pairs": split.test.linked},
         (REGION_NOTE,) if len(groups) > 1 else (),
     )
-    baseline = _test("adamic_adar", AdamicAdar(split.graph), split, groups)
+    baseline = _test(BASELINE, AdamicAdar(split.graph), split, groups)
     return Record.merge([_test("link", scorers[chosen], split, groups), baseline, choice])
 
 
 def example_pairs(graph: Graph) -> Pairs:
     """Some of the graph's edges and as many unlinked pairs."""
     random = np.random.default_rng(0)
-    linked = random.permutation(graph.pairs)[:MOST_TRAINING_PAIRS]
+    linked = graph.pairs[random.permutation(len(graph.pairs))[:MOST_TRAINING_PAIRS]]
     return Pairs(linked, sample_unlinked(graph, len(linked), random))
 
 
 def suggest_links(graph: Graph, vectors: np.ndarray, scorer_name: str, count: int = MOST_SUGGESTIONS) -> Record:
-    """The unlinked pairs that vectors of the whole graph find likeliest."""
+    """The unlinked pairs that vectors of the whole graph, or the baseline, find likeliest."""
     groups = regions(vectors)
-    scorer = make_scorer(scorer_name, vectors, example_pairs(graph))
+    scorer = AdamicAdar(graph) if scorer_name == BASELINE else make_scorer(scorer_name, vectors, example_pairs(graph))
     pairs, scores = best_pairs(scorer, graph, groups, count, graph.simple)
     arrays = {"pairs": pairs, "scores": scores, "shared_neighbours": shared_neighbours(graph, pairs)}
-    return Record(arrays=arrays, notes=(REGION_NOTE,) if len(groups) > 1 else ())
+    return Record({}, {"scorer": scorer_name}, arrays, notes=(REGION_NOTE,) if len(groups) > 1 else ())

@@ -80,18 +80,28 @@ def modularity(adjacency: sparse.csr_array, clusters: np.ndarray) -> float:
     return float(inside - np.square(np.bincount(clusters[entries.row], weights)).sum())
 
 
-def ranking(truth: np.ndarray, scores: np.ndarray) -> dict[str, float]:
-    from sklearn.metrics import average_precision_score, roc_auc_score
+def _passing(truth: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How many false and how many true rows pass, from none, as the threshold falls to each distinct score."""
+    order = np.argsort(scores)[::-1]
+    ranked = scores[order]
+    ends = np.append(np.flatnonzero(ranked[1:] != ranked[:-1]), len(order) - 1)
+    true = np.cumsum(truth[order])[ends]
+    return np.append(0, ends + 1 - true), np.append(0, true)
 
-    return {"auc": float(roc_auc_score(truth, scores)), "ap": float(average_precision_score(truth, scores))}
+
+def ranking(truth: np.ndarray, scores: np.ndarray) -> dict[str, float]:
+    """The area under the ROC curve, and the average precision."""
+    false, true = _passing(truth, scores)
+    return {
+        "auc": float(np.trapezoid(true, false) / (true[-1] * false[-1])),
+        "ap": float(np.sum(np.diff(true) * (true[1:] / (true + false)[1:])) / true[-1]),
+    }
 
 
 def roc_points(truth: np.ndarray, scores: np.ndarray, most: int = 400) -> np.ndarray:
     """Rows of (false positive rate, true positive rate), thinned for drawing."""
-    from sklearn.metrics import roc_curve
-
-    curve = np.column_stack(roc_curve(truth, scores)[:2])
-    return curve[np.unique(np.linspace(0, len(curve) - 1, most).round().astype(int))].astype(np.float32)
+    curve = np.column_stack(_passing(truth, scores))
+    return (curve[np.unique(np.linspace(0, len(curve) - 1, most).round().astype(int))] / curve[-1]).astype(np.float32)
 
 
 def running_precision(hits: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ import numpy as np
 
 from nrl_core.errors import NotApplicableError
 from nrl_core.evaluation import metrics
-from nrl_core.evaluation.link_scorers import distance_scorer, make_scorer
+from nrl_core.evaluation.link_scorers import distance_scorer, make_scorers
 from nrl_core.evaluation.links import MOST_RANKED_NODES, MOST_SUGGESTIONS, example_pairs
 from nrl_core.evaluation.pair_search import REGION_NOTE, best_pairs, regions, target_ranks
 from nrl_core.evaluation.splits import pair_keys, unlinked_count
@@ -27,7 +27,7 @@ def reconstruct(graph: Graph, vectors: np.ndarray) -> Record:
     if reason := why_no_reconstruction(graph):
         raise NotApplicableError(reason)
     examples = example_pairs(graph)
-    scorers = {name: make_scorer(name, vectors, examples) for name in ("cosine", "dot")}
+    scorers = make_scorers(("cosine", "dot"), vectors, examples)
     scorers["distance"] = distance_scorer(vectors)
     name = max(scorers, key=lambda name: metrics.ranking(examples.truth, scorers[name].pairs(examples.both))["ap"])
     scorer, groups = scorers[name], regions(vectors)

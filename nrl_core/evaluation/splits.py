@@ -82,7 +82,7 @@ class LinkSplit:
 
 def pair_keys(pairs: np.ndarray, nodes: int) -> np.ndarray:
     """One integer per unordered pair."""
-    return pairs.min(axis=1).astype(np.int64) * nodes + pairs.max(axis=1)
+    return np.minimum(*pairs.T).astype(np.int64) * nodes + np.maximum(*pairs.T)
 
 
 def unlinked_count(graph: Graph) -> int:
@@ -117,7 +117,7 @@ def split_links(graph: Graph, seed: int) -> LinkSplit:
     if reason := why_no_links(graph):
         raise NotApplicableError(reason)
     random = np.random.default_rng(seed)
-    linked = random.permutation(graph.pairs)
+    linked = graph.pairs[random.permutation(len(graph.pairs))]
     unlinked = sample_unlinked(graph, len(linked), random)
     test, validation, train = map(Pairs, _three_parts(linked), _three_parts(unlinked))
     entries = graph.adjacency.tocoo(copy=True)

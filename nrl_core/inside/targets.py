@@ -17,7 +17,6 @@ from nrl_core.algorithms.neural.autoencoder import Autoencoder
 from nrl_core.algorithms.neural.gae import GAE
 from nrl_core.backends.factors.proximity import positive_log_ratios
 from nrl_core.backends.factors.tables import relative_weights, transitions
-from nrl_core.backends.features import unit_length
 from nrl_core.backends.linalg import unit_rows
 from nrl_core.graph import Graph, Matrix
 from nrl_core.method import Method
@@ -66,7 +65,7 @@ def _table_fit(method: TableMethod, run: Trained) -> Fit:
         sums = table.sum(axis=1)
         table, name = sparse.diags_array(1 / np.where(sums > 0, sums, 1)) @ table, f"{name}, as shares of a row"
     elif isinstance(method, KMeans):
-        table = unit_length(table) if method.balance else table
+        table = unit_rows(table) if method.balance else table
         vectors = np.eye(vectors.shape[1], dtype=np.float32)[vectors.argmax(axis=1)]
     right = run.inside.get("right_factor")
     rebuilt = _projection(vectors, table) if right is None else _product(vectors, right)

@@ -45,7 +45,8 @@ def test_only_more_than_the_noise_counts_as_a_change():
 
 def test_a_huge_graph_is_sampled_alike_in_both_runs(monkeypatch):
     whole = overlap(VECTORS, jittered(0.4, 1))
-    monkeypatch.setattr(comparison, "MOST_ASKED_ROWS", 50)
+    monkeypatch.setattr(comparison, "LEAST_ASKED_ROWS", 50)
+    monkeypatch.setattr(comparison, "MOST_COMPARISONS", 0)
     sampled = overlap(VECTORS, jittered(0.4, 1))
     asked = np.isfinite(sampled.shares)
     assert asked.sum() == 50 and np.array_equal(sampled.shares[asked], whole.shares[asked])

@@ -54,7 +54,8 @@ def case():
 @pytest.mark.parametrize("name", link_scorers.SCORERS)
 def test_the_search_finds_what_brute_force_does(case, name, monkeypatch):
     graph, vectors = case
-    monkeypatch.setattr(pair_search, "BLOCK_CELLS", 400)
+    monkeypatch.setattr(pair_search, "MOST_HEIGHT", 7)
+    monkeypatch.setattr(pair_search, "BLOCKS_PER_PIECE", 4)
     scorer = link_scorers.make_scorer(name, vectors, links.example_pairs(graph))
     candidates = np.array([pair for pair in itertools.combinations(range(60), 2) if not graph.simple[pair]])
     expected = candidates[np.argsort(-scorer.pairs(candidates))[:25]]
@@ -75,7 +76,23 @@ def test_adamic_adar_equals_networkx(case):
     expected = [score for *_, score in nx.adamic_adar_index(nx.Graph(graph.simple), pairs.tolist())]
     scorer, everyone = link_scorers.AdamicAdar(graph), np.arange(60)
     assert scorer.pairs(pairs) == pytest.approx(expected, abs=1e-5)
-    assert scorer.block(everyone, everyone)[tuple(pairs.T)] == pytest.approx(expected, abs=1e-5)
+    assert scorer.against(everyone)(everyone, 0)[tuple(pairs.T)] == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("few", [0, 100])
+def test_ranks_among_tied_scores_equal_brute_force(case, few, monkeypatch):
+    monkeypatch.setattr(pair_search, "FEW_TARGETS", few)
+    graph, vectors = case[0], case[1].round()
+    scorer, expected = link_scorers.make_scorer("dot", vectors, links.example_pairs(graph)), []
+    for node, scores in enumerate(vectors @ vectors.T):
+        own, rivals = np.sort(scores[graph.neighbours(node)])[::-1], np.delete(scores, [node, *graph.neighbours(node)])
+        expected.append([n + (rivals > x).sum() + (rivals == x).sum() / 2 for n, x in enumerate(own, 1)])
+    assert sorted(each.tolist() for each in pair_search.target_ranks(scorer, graph.simple, 60)) == sorted(expected)
+
+
+def test_the_baseline_suggests_the_pairs_that_networkx_ranks_first(case):
+    expected = sorted((score for *_, score in nx.adamic_adar_index(nx.Graph(case[0].simple))), reverse=True)
+    assert links.suggest_links(*case, links.BASELINE, 20).arrays["scores"] == pytest.approx(expected[:20], abs=1e-5)
 
 
 def exact_vectors(graph):

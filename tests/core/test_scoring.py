@@ -54,6 +54,15 @@ def test_classification_metrics_equal_scikit_learn(classes, seed, several):
     assert metrics.classification(truth, said) == pytest.approx(expected)
 
 
+@given(st.lists(st.tuples(st.booleans(), st.integers(0, 5)), max_size=40))
+def test_ranking_metrics_equal_scikit_learn_with_ties(rows):
+    truth, scores = map(np.array, zip((True, 2), (False, 3), *rows, strict=True))
+    expected = {"auc": oracle.roc_auc_score(truth, scores), "ap": oracle.average_precision_score(truth, scores)}
+    assert metrics.ranking(truth, scores) == pytest.approx(expected)
+    curve = np.column_stack(oracle.roc_curve(truth, scores, drop_intermediate=False)[:2])
+    assert metrics.roc_points(truth, scores) == pytest.approx(curve)
+
+
 def test_purity_matching_and_chance():
     classes, clusters = np.array([0, 0, 0, 0, 1, 1]), np.array([0, 0, 1, 1, 2, 2])
     scores = metrics.clustering(classes, clusters)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.factorization.table_method import EVERYTHING, TableMethod
 from nrl_core.method import Info
 from nrl_core.parameters import choice, number
@@ -29,12 +30,13 @@ class KMeans(TableMethod):
         equation=r"\min_{G, H} \lVert X - GH \rVert_F^2, \quad G_{ik} \in \{0, 1\}, \quad \sum_k G_{ik} = 1",
         uses=EVERYTHING,
     )
+    cost = Cost(time=3, memory=1.3)
 
     dimensions: int = number(8, 2, 128, "How many clusters to find.", main=True, log=True)
     hard: bool = choice(True, "Give each node only its cluster; off gives its closeness to every centre.", main=True)
 
     def factorise(self, table: Matrix, rank: int, seed: int) -> Iterator[State]:
         from nrl_core.backends.factors.groups import k_means_rounds
-        from nrl_core.backends.features import unit_length
+        from nrl_core.backends.linalg import unit_rows
 
-        yield from k_means_rounds(unit_length(table) if self.balance else table, rank, seed, hard=self.hard)
+        yield from k_means_rounds(unit_rows(table) if self.balance else table, rank, seed, hard=self.hard)

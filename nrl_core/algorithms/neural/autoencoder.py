@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.neural import base
 from nrl_core.method import Info, Inputs
 from nrl_core.parameters import choice, number
@@ -28,8 +29,8 @@ class Autoencoder(base.Neural):
         paper="Hinton and Salakhutdinov, Reducing the Dimensionality of Data with Neural Networks, Science 2006",
         equation=r"\min \sum_v \| x_v - g(f(\tilde x_v)) \|^2 + \lambda \| f(\tilde x_v) \|_1",
         uses=frozenset({"weights", "features"}),
-        max_nodes=300_000,
     )
+    cost = Cost(memory=0.6)
 
     dimensions: int = base.dimensions(32, main=False)
     matrix: Literal["adjacency", "features"] = choice("adjacency", "Which matrix's rows are rebuilt.", main=True)
@@ -40,15 +41,29 @@ class Autoencoder(base.Neural):
     def unfit(self, graph: Graph) -> str | None:
         if self.matrix == "features" and graph.features is None:
             return "The autoencoder is set to rebuild features, and these nodes have none."
-        return None
+        return super().unfit(graph)
+
+    @property
+    def width(self) -> int:
+        return self.dimensions * min(self.layers, 2)
+
+    @property
+    def depth(self) -> int:
+        return 2 * self.layers
+
+    def input_size(self, graph: Graph) -> tuple[int, int]:
+        """Twice the matrix's, since it is the output too."""
+        columns, given = super().input_size(graph) if self.matrix == "features" else (graph.nodes, graph.simple.nnz)
+        return 2 * columns, 2 * given
 
     def features(self, graph: Graph, seed: int) -> Matrix:
-        from nrl_core.backends.features import scaled, unit_length
+        from nrl_core.backends.features import scaled
+        from nrl_core.backends.linalg import unit_rows
         from nrl_core.backends.neural.operators import normalised
 
         if self.matrix == "features" and graph.features is not None:
             return scaled(graph.features)
-        return unit_length(normalised(graph.simple))
+        return unit_rows(normalised(graph.simple))
 
     def notes(self, graph: Graph) -> tuple[str, ...]:
         if self.matrix == "features":

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from nrl_core.backends.features import scaled, unit_length
+from nrl_core.backends.features import scaled
+from nrl_core.backends.linalg import unit_rows
 from nrl_core.graph import Graph, Matrix, as_csr
 
 
@@ -42,7 +43,7 @@ def weighted_terms(features: Matrix) -> Matrix:
     if isinstance(table, np.ndarray):
         return table
     holders = np.bincount(table.indices, minlength=table.shape[1])
-    return unit_length(table @ sparse.diags_array(np.log((1 + table.shape[0]) / np.maximum(holders, 1))))
+    return unit_rows(table @ sparse.diags_array(np.log((1 + table.shape[0]) / np.maximum(holders, 1))))
 
 
 def squared_norm(matrix: Matrix) -> float:
