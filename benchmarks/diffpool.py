@@ -50,7 +50,7 @@ class DenseDiffPool(Learner):
     def __init__(self, method: DiffPool, collection: Collection, inputs: Inputs) -> None:
         super().__init__()
         assert inputs.train is not None
-        width, clusters = method.dimensions, method.clusters(collection)
+        width, clusters = method.dimensions, method.clusters(collection.median_size)
         shapes = [(collection.width, width, method.layers)] + [(width, width, 1)] * len(clusters)
         self.embed = nn.ModuleList(DenseBlock(*shape) for shape in shapes)
         self.assign = nn.ModuleList(DenseBlock(*shape) for shape in shapes[:-1])

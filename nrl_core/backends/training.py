@@ -15,6 +15,9 @@ from torch.optim.adam import adam
 from nrl_core.errors import TrainingError
 from nrl_core.method import MAX_STEPS, Examples, Inputs, Step
 
+FEWER_STEPS_ABOVE = (25_000, 100_000)
+"""A step costs a pass over every node, so above these numbers of nodes only every second or third is taken."""
+
 
 @dataclass(frozen=True)
 class Output:
@@ -75,16 +78,16 @@ def fit(
         optimiser = _Adam(list(learner.parameters()), learning_rate, weight_decay)
     best, average = _BestEpoch(learner, inputs.validation), _Average(learner, smoothing)
     stops = np.unique(np.linspace(0, epochs, MAX_STEPS + 1).round().astype(int)).tolist()
-    loss = None
-    for done, stop in pairwise(stops):
+    loss, stride = None, 1 + sum(inputs.graph.nodes > nodes for nodes in FEWER_STEPS_ABOVE)
+    for stage, (done, stop) in enumerate(pairwise(stops)):
         with _reproducible(seed, stop):
-            step = _step(learner, done / epochs, loss)
+            shown = [] if stage % stride else [_step(learner, done / epochs, loss)]
             for epoch in range(done + 1, stop + 1):
                 with average.set_aside(epoch):
                     loss = _train_epoch(learner, optimiser)
                 if epoch > warm_up:
                     best.consider(epoch)
-        yield step
+        yield from shown
     with _reproducible(seed, epochs + 1):
         best.restore()
         notes = (f"The result is epoch {best.epoch} of {epochs}, the best on validation labels.",) if best.epoch else ()

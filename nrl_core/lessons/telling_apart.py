@@ -41,12 +41,13 @@ def _gin_gaps(graph: Graph, seed: int) -> np.ndarray:
 
     from nrl_core.backends.pooling.batch import Batch
     from nrl_core.backends.pooling.isomorphism import Isomorphism
+    from nrl_core.backends.training import device
 
-    batch = Batch(graph.simple, np.diff(graph.offsets), torch.ones(graph.nodes, 1))
+    batch = Batch(graph.simple, np.diff(graph.offsets), torch.ones(graph.nodes, 1, device=device()))
     with torch.random.fork_rng(), torch.no_grad():
         torch.manual_seed(seed)
-        layers = [batch.features, *Isomorphism(1, WIDTH, ROUNDS, "sum").node_states(batch)]
-        summaries = [batch.readout(states, "sum").numpy() for states in layers]
+        layers = [batch.features, *Isomorphism(1, WIDTH, ROUNDS, "sum").to(device()).node_states(batch)]
+        summaries = [batch.readout(states, "sum").numpy(force=True) for states in layers]
     return np.array([np.linalg.norm(first - second) for first, second in summaries])
 
 
@@ -63,11 +64,12 @@ def aggregate() -> Record:
     import torch
 
     from nrl_core.backends.pooling.batch import Batch
+    from nrl_core.backends.training import device
 
     counts = np.array(BAGS).reshape(-1, 2)
-    colours = torch.eye(2)[np.concatenate([np.repeat([0, 1], each) for each in counts])]
+    colours = torch.eye(2, device=device())[np.concatenate([np.repeat([0, 1], each) for each in counts])]
     batch = Batch(sparse.csr_array((len(colours), len(colours))), counts.sum(axis=1), colours)
-    arrays = {mode: batch.readout(colours, mode).numpy().reshape(-1, 2, 2) for mode in READOUTS}
+    arrays = {mode: batch.readout(colours, mode).numpy(force=True).reshape(-1, 2, 2) for mode in READOUTS}
     return Record(facts={"explore": Recipe("mutag", "gin").address}, arrays=arrays)
 
 

@@ -1,17 +1,10 @@
 """The order in which to try methods, so that a leaderboard starts to fill at once."""
 
 from nrl_core import catalog
-
-BY_TRAINING_TIME = (
-    *("adjacency", "kmeans", "svd", "spectral", "nmf", "plsi", "grarep", "line", "mlp", "gcn", "tadw", "autoencoder"),
-    *("graphsage", "gae", "node2vec", "lda", "jknet", "struc2vec", "gat", "deepwalk", "graph_unet", "dgi"),
-    *("wl_kernel", "propagation_kernel", "graphlet_kernel", "shortest_path_kernel", "random_walk_kernel"),
-    *("mean_node2vec", "graph_mlp", "awe", "infograph", "sortpool", "sagpool", "gin", "gpool", "diffpool"),
-)
-"""With default settings, on Cora and on MUTAG."""
+from nrl_core.dataset import Dataset
 
 
-def quickest_first() -> list[str]:
-    """Every method. One that is not listed above comes last."""
-    places = {name: place for place, name in enumerate(BY_TRAINING_TIME)}
-    return sorted(catalog.algorithms(), key=lambda name: places.get(name, len(places)))
+def quickest_first(data: Dataset) -> list[str]:
+    """Every method whose defaults fit the data, by its own estimate of its time."""
+    fitting = [name for name in catalog.algorithms() if not catalog.why_defaults_unfit(name, data)]
+    return sorted(fitting, key=lambda name: catalog.algorithm(name, data=data).seconds(data.graph))

@@ -101,7 +101,7 @@ def every_method(
     data: Dataset, options: RunOptions | None = None, seeds: int = 1, finalists: Collection[str] = ()
 ) -> Plan:
     """Each method that fits the data, with its defaults, the quickest first. Any `finalists` alone get the seeds."""
-    names = [name for name in quickest_first() if not catalog.why_defaults_unfit(name, data)]
+    names = quickest_first(data)
     _require_size(len(names), seeds)
     counts = {name: seeds if name in finalists or not finalists else 1 for name in names}
     cells = [Cell({"algorithm": n}, with_seeds(Request.checked(data, n, {}, options), counts[n])) for n in names]

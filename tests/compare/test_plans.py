@@ -14,7 +14,7 @@ from nrl_core.errors import NotApplicableError
 from nrl_core.options import RunOptions
 from nrl_core.record import Record
 from nrl_core.request import Request
-from nrl_core.sweeps import effort, plan, standing
+from nrl_core.sweeps import plan, standing
 
 
 @pytest.fixture(scope="module")
@@ -65,13 +65,12 @@ def test_bad_arguments_get_one_sentence(words, sentence, capsys):
     assert sentence in line
 
 
-def test_every_method_that_fits_is_tried_and_a_new_one_goes_last(karate, monkeypatch):
-    monkeypatch.setattr(effort, "BY_TRAINING_TIME", [name for name in effort.BY_TRAINING_TIME if name != "svd"])
+def test_every_method_that_fits_is_tried_the_quickest_first(karate):
     names = plan.every_method(karate).axes["algorithm"]
     assert set(names) == {
         name for name in catalog.algorithms() if not catalog.why_unfit(catalog.algorithm(name), karate)
     }
-    assert names.index("spectral") < names.index("node2vec") < names.index("dgi") and names[-1] == "svd"
+    assert names.index("spectral") < names.index("gcn") < names.index("gat")
 
 
 def test_suggested_and_ready_made_values_are_allowed():

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from nrl_core.method import Info, Inputs, Method, Step
+from nrl_core.algorithms.costs import Cost
+from nrl_core.algorithms.factorization.base import Factorisation
+from nrl_core.method import Info, Inputs, Step
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 MOMENTUM = 0.8
 
 
-class AdjacencyFactorisation(Method):
+class AdjacencyFactorisation(Factorisation):
     """The first idea of all: make the dot product of two vectors equal the weight of the edge between their nodes.
 
     The sum runs over all n² pairs, yet its gradient, 4(Z(ZᵀZ) - AZ), needs only the edges, so every epoch is an exact
@@ -33,6 +35,7 @@ class AdjacencyFactorisation(Method):
         equation=r"\min_Z \sum_{u, v} \left( z_u^\top z_v - A_{uv} \right)^2",
         uses=frozenset({"weights"}),
     )
+    cost = Cost(time=0.4, memory=0.8)
 
     dimensions: int = number(16, 2, 256, "How many numbers describe each node.", main=True, log=True)
     epochs: int = number(120, 1, 1000, "How many steps of gradient descent to take.", main=True, log=True)

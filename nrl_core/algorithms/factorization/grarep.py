@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from nrl_core.method import Info, Inputs, Method, Step
+from nrl_core.algorithms.factorization.base import Factorisation
+from nrl_core.method import Info, Inputs, Step
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 SWEEPS = 5
 
 
-class GraRep(Method):
+class GraRep(Factorisation):
     """One SVD for each length of walk, side by side.
 
     `dimensions` is the total, shared evenly among the lengths, where the paper gives each length its own. The powers
@@ -42,6 +43,13 @@ class GraRep(Method):
     negatives: int = number(
         1, 1, 20, "A pair counts only if walks join it this many times more often than chance.", main=True
     )
+
+    def seconds(self, graph: Graph) -> float:
+        products = self.window * (self.window - 1) / 2
+        return graph.nodes * (2e-10 * products * graph.adjacency.nnz + 2e-9 * self.window * graph.nodes)
+
+    def memory(self, graph: Graph) -> float:
+        return super().memory(graph) + 24 * min(graph.nodes**2 / 2, 5e7)
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
         from nrl_core.backends.factors.frames import as_steps, lowered

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.factorization.table_method import EVERYTHING, TableMethod
 from nrl_core.method import Info
 from nrl_core.parameters import number
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 class LDA(TableMethod):
     """PLSI with priors: a node is a document whose words are its neighbours, and its vector is its mix of topics.
 
-    This is scikit-learn's batch variational Bayes, started from k-means on the leading singular vectors. Entries are
+    This is batch variational Bayes, started from k-means on the leading singular vectors. Entries are
     scaled so that the average one counts as a word. The loss is the mean of -log P(word | node).
     """
 
@@ -28,8 +29,8 @@ class LDA(TableMethod):
         paper="Blei, Ng and Jordan, Latent Dirichlet Allocation (2003)",
         equation=r"\theta_d \sim \mathrm{Dir}(\alpha), \quad z \sim \theta_d, \quad w \sim \beta_z",
         uses=EVERYTHING,
-        max_nodes=60_000,
     )
+    cost = Cost(time=9, memory=1.6)
     non_negative = True
 
     dimensions: int = number(16, 2, 128, "How many topics to find.", main=True, log=True)
@@ -39,6 +40,6 @@ class LDA(TableMethod):
     iterations: int = number(10, 1, 60, "How many passes to make over all the nodes.", log=True)
 
     def factorise(self, table: Matrix, rank: int, seed: int) -> Iterator[State]:
-        from nrl_core.backends.factors.groups import lda_rounds
+        from nrl_core.backends.factors.topics import lda_rounds
 
         yield from lda_rounds(table, rank, seed, self.concentration)

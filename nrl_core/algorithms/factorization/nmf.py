@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.factorization.table_method import EVERYTHING, TableMethod
 from nrl_core.method import Info
 
@@ -28,9 +29,10 @@ class NMF(TableMethod):
         equation=r"\min_{G, H \ge 0} \lVert X - GH \rVert_F^2",
         uses=EVERYTHING,
     )
+    cost = Cost(time=5, memory=1.1)
     non_negative = True
 
     def factorise(self, table: Matrix, rank: int, seed: int) -> Iterator[State]:
         from nrl_core.backends.factors.groups import nmf_rounds
 
-        yield from nmf_rounds(table, rank, seed, divergence=False)
+        yield from nmf_rounds(table, rank, seed)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.factorization.table_method import EVERYTHING, TableMethod
 from nrl_core.method import Info
 from nrl_core.parameters import number
@@ -17,8 +18,8 @@ if TYPE_CHECKING:
 class PLSI(TableMethod):
     """A soft clustering: a node is a document whose words are its neighbours, and its vector is P(topic | node).
 
-    PLSI's likelihood is that of NMF under the Kullback-Leibler divergence, so this runs scikit-learn's multiplicative
-    updates in place of the paper's tempered EM. It starts from k-means on the leading singular vectors.
+    This is plain expectation maximisation in place of the paper's tempered kind, started from k-means on the leading
+    singular vectors. The loss is the mean of -log P(word | node).
     """
 
     info = Info(
@@ -29,13 +30,12 @@ class PLSI(TableMethod):
         equation=r"\max \sum_{d, w} X_{dw} \log \sum_z P(z \mid d)\, P(w \mid z)",
         uses=EVERYTHING,
     )
+    cost = Cost(time=3.5, memory=1.4)
     non_negative = True
 
     dimensions: int = number(16, 2, 128, "How many topics to find.", main=True, log=True)
 
     def factorise(self, table: Matrix, rank: int, seed: int) -> Iterator[State]:
-        from nrl_core.backends.factors.groups import nmf_rounds
+        from nrl_core.backends.factors.topics import plsi_rounds
 
-        for amounts, loss, topics in nmf_rounds(table, rank, seed, divergence=True):
-            amounts += 1e-12 * amounts.max()  # An empty row gets every topic equally.
-            yield amounts / amounts.sum(axis=1, keepdims=True), loss, topics
+        yield from plsi_rounds(table, rank, seed)

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from nrl_core.method import Info, Inputs, Method, Step
+from nrl_core.algorithms.costs import Cost
+from nrl_core.algorithms.factorization.base import Factorisation
+from nrl_core.method import Info, Inputs, Step
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
     from nrl_core.backends.factors.frames import State
 
 
-class Spectral(Method):
+class Spectral(Factorisation):
     """Laplacian eigenmaps: the smoothest ways to give nodes a number, after the constant one.
 
     Two settings go beyond the paper, and with both at 0 it is the paper's method. `regularisation` adds a faint edge
@@ -31,6 +33,7 @@ class Spectral(Method):
         equation=r"\min_{Z^\top D Z = I} \sum_{u, v} A_{uv} \lVert z_u - z_v \rVert^2 \iff L z = \lambda D z",
         uses=frozenset({"weights"}),
     )
+    cost = Cost(time=4, memory=1.2)
 
     dimensions: int = number(32, 2, 256, "How many eigenvectors to keep.", main=True, log=True)
     regularisation: float = number(

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from nrl_core.method import Inputs, Method, Step
+from nrl_core.algorithms.factorization.base import Factorisation
+from nrl_core.method import Inputs, Step
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 EVERYTHING: frozenset[Literal["weights", "direction", "features"]] = frozenset({"weights", "direction", "features"})
 
 
-class TableMethod(Method):
+class TableMethod(Factorisation):
     """Factorises a table with a row per node, X ≈ GH, and takes the rows of G as the vectors."""
 
     non_negative: ClassVar[bool] = False
@@ -44,7 +45,13 @@ class TableMethod(Method):
                 return "There are no node features to factorise, so set the matrix to adjacency."
         elif not (self.balance or graph.adjacency.nnz):
             return "The graph has no edges, so its adjacency matrix holds nothing to factorise."
-        return None
+        return super().unfit(graph)
+
+    def size(self, graph: Graph) -> tuple[float, float]:
+        if self.matrix == "adjacency" or (table := graph.features) is None:
+            return super().size(graph)
+        is_shifted = self.non_negative and table.min() < 0  # which fills in its zeros
+        return sum(table.shape), graph.nodes * table.shape[1] if is_shifted else table.size
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
         from nrl_core.backends.factors.frames import as_steps, lowered, untrained

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from nrl_core.method import Info, Inputs, Method, Step
+from nrl_core.algorithms.costs import MADE_FEATURES, Cost
+from nrl_core.algorithms.factorization.base import SPARE_COLUMNS, Factorisation
+from nrl_core.method import Info, Inputs, Step
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
     from nrl_core.graph import Graph
 
 
-class TADW(Method):
+class TADW(Factorisation):
     """DeepWalk as a factorisation in which one factor must be made from the node features.
 
     A vector is a column of W beside the same column of HT. T is the features (as TF-IDF, for a bag of words) reduced
@@ -41,6 +43,7 @@ class TADW(Method):
             "broad-topics": {"penalty": 1.1, "feature_dimensions": 32},
         },
     )
+    cost = Cost(time=0.5, memory=0.6)
 
     dimensions: int = number(
         160, 2, 400, "How many numbers describe each node, half from each factor.", main=True, log=True
@@ -61,6 +64,12 @@ class TADW(Method):
         if not has_features(graph):
             notes.append("There are no node features, so TADW used ones made from the graph's structure.")
         yield from as_steps(self._alternate(graph, dimensions, seed), self.iterations, notes)
+
+    def size(self, graph: Graph) -> tuple[float, float]:
+        """The reduced features are a further factor."""
+        columns = MADE_FEATURES if graph.features is None else graph.features.shape[1]
+        more = min(self.feature_dimensions, columns) / (self.dimensions + SPARE_COLUMNS)
+        return graph.nodes * (1 + more) + columns * more, graph.adjacency.nnz
 
     def text(self, graph: Graph, seed: int) -> np.ndarray:
         """Tᵀ: the features' leading singular vectors, a row per node. Its columns are orthonormal."""

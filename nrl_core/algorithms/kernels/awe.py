@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from nrl_core.algorithms.kernels.kernel_method import (
-    MAX_GRAPHS,
     KernelMethod,
     gaussian_field,
     normalise_field,
@@ -40,7 +39,6 @@ class AnonymousWalks(KernelMethod):
         equation=r"(a, b, c, b, d) \mapsto (1, 2, 3, 2, 4), \quad f_G[w] = \Pr(\text{a walk in } G \text{ maps to } w)",
         level="graph",
         uses=frozenset({"weights"}),
-        max_graphs=MAX_GRAPHS,
         presets={
             "precise": {"walk_length": 5, "walks_per_graph": 100_000},
             "precise-sharp": {"walk_length": 6, "walks_per_graph": 100_000, "sharpness": 16},
@@ -57,6 +55,13 @@ class AnonymousWalks(KernelMethod):
     learning_rate: float = number(0.025, 0.001, 0.1, "The size of the data-driven variant's first updates.", log=True)
     normalise: bool = normalise_field(False)
     gaussian: bool = gaussian_field(True)
+
+    def tallies(self, graph: Graph) -> float:
+        return graph.rows * 3.4 ** (self.walk_length - 2)
+
+    def visits(self, graph: Graph) -> float:
+        """A step of a walk costs as much as ten edges followed in order, and learning from it three times that."""
+        return graph.rows * self.walks_per_graph * self.walk_length * (10 if self.variant == "feature-based" else 30)
 
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:
         from nrl_core.backends.kernels.anonymous_walks import Sampler, distributions

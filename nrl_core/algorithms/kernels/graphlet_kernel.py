@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.kernels.kernel_method import (
-    MAX_GRAPHS,
     KernelMethod,
     dimensions_field,
     gaussian_field,
@@ -40,9 +40,8 @@ class Graphlet(KernelMethod):
         " Comparison, AISTATS 2009",
         equation=r"f_G[g] = \big|\{S \subseteq V_G : G[S] \cong g\}\big|, \quad k(G, H) = f_G^\top f_H",
         level="graph",
-        max_graphs=MAX_GRAPHS,
-        max_nodes=2_000_000,
     )
+    cost = Cost(time=2, memory=4)
 
     size: int = number(4, 3, 4, "How many nodes the largest shape has.", main=True)
     scale: Literal["logarithm", "share"] = choice(
@@ -52,11 +51,14 @@ class Graphlet(KernelMethod):
     normalise: bool = normalise_field(False)
     gaussian: bool = gaussian_field(True)
 
-    def unfit(self, graph: Graph) -> str | None:
+    def visits(self, graph: Graph) -> float:
         most_shared_neighbours = graph.degrees[graph.pairs].min(axis=1).astype(float)
-        if most_shared_neighbours @ most_shared_neighbours / 12 > MOST_WORK:
+        return float(most_shared_neighbours @ most_shared_neighbours / 12)
+
+    def unfit(self, graph: Graph) -> str | None:
+        if self.visits(graph) > MOST_WORK:
             return "The graphlet kernel counts every clique of four nodes, and these graphs are too dense for that."
-        return None
+        return super().unfit(graph)
 
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:
         import numpy as np

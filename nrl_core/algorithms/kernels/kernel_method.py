@@ -6,7 +6,8 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
-from nrl_core.method import Inputs, Method, Step
+from nrl_core.algorithms.costs import Costed
+from nrl_core.method import Inputs, Step
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
@@ -14,8 +15,8 @@ if TYPE_CHECKING:
     from nrl_core.backends.kernels.picture import Stage
     from nrl_core.graph import Graph
 
-MAX_GRAPHS = 10_000
-"""The Gram matrix of this many takes 0.8 GB."""
+BYTES_PER_PAIR = 8 * 2.5
+"""The Gram matrix, and the parts of it that two classifiers are fitted to at once."""
 
 LabelSource = Literal["given", "degree", "none"]
 
@@ -40,7 +41,7 @@ def gaussian_field(default: bool) -> Any:
     return choice(default, "Classify by a Gaussian of the distance between graphs, which lets the boundary curve.")
 
 
-class KernelMethod(Method):
+class KernelMethod(Costed):
     dimensions: int = dimensions_field(32)
     normalise: bool = normalise_field(True)
     gaussian: bool = gaussian_field(False)
@@ -51,6 +52,21 @@ class KernelMethod(Method):
         from nrl_core.backends.kernels.gram import Comparison
 
         return Comparison(self.normalise, self.sharpness if self.gaussian else None)
+
+    def tallies(self, graph: Graph) -> float:
+        """About how many counts are made and kept."""
+        return graph.nodes * (1 + getattr(self, "rounds", 0))
+
+    def visits(self, graph: Graph) -> float:
+        """About how many times an edge is followed."""
+        return graph.simple.nnz * (1 + getattr(self, "rounds", 0))
+
+    def seconds(self, graph: Graph) -> float:
+        counting = self.cost.time * 2e-7 * self.tallies(graph) * (1 + self.dimensions / 64)
+        return 0.01 + counting + 2e-9 * self.visits(graph) + 2e-8 * graph.rows**2
+
+    def memory(self, graph: Graph) -> float:
+        return 100 * self.cost.memory * self.tallies(graph) + 30 * graph.simple.nnz + BYTES_PER_PAIR * graph.rows**2
 
     @abstractmethod
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.kernels.kernel_method import (
-    MAX_GRAPHS,
     KernelMethod,
     LabelSource,
     labels_field,
@@ -38,10 +38,9 @@ class Propagation(KernelMethod):
         r" \big[h_t(P_t[u]) = h_t(P_t[v])\big]",
         level="graph",
         uses=frozenset({"features"}),
-        max_graphs=MAX_GRAPHS,
-        max_nodes=2_000_000,
         presets={"gaussian": {"normalise": False, "gaussian": True}},
     )
+    cost = Cost(time=2, memory=1.5)
 
     rounds: int = number(5, 0, 15, "How many steps the labels spread.", main=True)
     bin_width: float = number(

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.kernels.kernel_method import (
-    MAX_GRAPHS,
     KernelMethod,
     LabelSource,
     labels_field,
@@ -39,14 +39,17 @@ class RandomWalk(KernelMethod):
         equation=r"k(G, H) = \sum_{t=0}^{T} \lambda^t \, \mathbf{1}^\top A_{G \times H}^{\,t} \mathbf{1}",
         level="graph",
         uses=frozenset({"features"}),
-        max_graphs=MAX_GRAPHS,
-        max_nodes=2_000_000,
         presets={"gaussian": {"decay": 0.5, "normalise": False, "gaussian": True}},
     )
+    cost = Cost(time=0.5, memory=0.6)
 
     walk_length: int = number(5, 1, 10, "How many nodes the longest walk visits.", main=True)
     decay: float = number(0.1, 0.001, 1, "Each further step multiplies a walk's weight by this.", main=True, log=True)
     node_labels: LabelSource = labels_field()
+
+    def tallies(self, graph: Graph) -> float:
+        branching = 1 if self.node_labels == "none" else max(graph.simple.nnz / graph.nodes - 1, 1)
+        return min(graph.nodes * sum(branching**steps for steps in range(self.walk_length)), 2e7 + 3 * graph.nodes)
 
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:
         from nrl_core.backends.kernels.counts import node_labels

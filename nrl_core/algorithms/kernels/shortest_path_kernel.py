@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.kernels.kernel_method import (
-    MAX_GRAPHS,
     KernelMethod,
     LabelSource,
     labels_field,
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
 
 MOST_WORK = 2e10
 """Edges that the searches may visit: about a minute's worth."""
+USUAL_KINDS = 20
 
 
 class ShortestPath(KernelMethod):
@@ -39,19 +39,26 @@ class ShortestPath(KernelMethod):
         r" \big[\ell(u) = \ell(x),\ \ell(v) = \ell(y),\ d(u, v) = d(x, y)\big]",
         level="graph",
         uses=frozenset({"features"}),
-        max_graphs=MAX_GRAPHS,
-        max_nodes=2_000_000,
     )
 
     max_distance: int = number(30, 1, 200, "Nodes further apart than this are not counted.", main=True, log=True)
     node_labels: LabelSource = labels_field()
 
-    def unfit(self, graph: Graph) -> str | None:
+    def visits(self, graph: Graph) -> float:
         offsets = graph.offsets
         entries = graph.simple.indptr[offsets].astype(float)
-        if (offsets[1:] - offsets[:-1]) @ (entries[1:] - entries[:-1]) > MOST_WORK:
+        return float((offsets[1:] - offsets[:-1]) @ (entries[1:] - entries[:-1]))
+
+    def tallies(self, graph: Graph) -> float:
+        """A graph has no more than a count for each pair of nodes, or for each two labels at each usual distance."""
+        sizes = (graph.offsets[1:] - graph.offsets[:-1]).astype(float)
+        kinds = 1 if self.node_labels == "none" else USUAL_KINDS
+        return float((sizes**2).clip(max=kinds**2 * (sizes**0.5).clip(max=self.max_distance)).sum())
+
+    def unfit(self, graph: Graph) -> str | None:
+        if self.visits(graph) > MOST_WORK:
             return "The shortest path kernel searches from every node, and these graphs are too large for that."
-        return None
+        return super().unfit(graph)
 
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:
         from nrl_core.backends.kernels.counts import histograms, node_labels

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.kernels.kernel_method import (
-    MAX_GRAPHS,
     KernelMethod,
     LabelSource,
     labels_field,
@@ -40,10 +40,9 @@ class WeisfeilerLehman(KernelMethod):
         r" k(G, H) = \sum_t \sum_c n_t(G, c)\, n_t(H, c)",
         level="graph",
         uses=frozenset({"features"}),
-        max_graphs=MAX_GRAPHS,
-        max_nodes=2_000_000,
         presets={"gaussian": {"rounds": 7, "normalise": False, "gaussian": True}},
     )
+    cost = Cost(time=0.7, memory=1.25)
 
     rounds: int = number(
         5, 0, 10, "After this many rounds a colour sums up everything this many steps away.", main=True

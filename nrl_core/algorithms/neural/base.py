@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from nrl_core.method import Inputs, Method, Step
+from nrl_core.algorithms.costs import MADE_FEATURES, Costed
+from nrl_core.method import Inputs, Step
 from nrl_core.parameters import Value, choice, number
 
 if TYPE_CHECKING:
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 STRONG_DECAY: dict[str, Value] = {"weight_decay": 0.01, "dropout": 0.5}
 SELF_TRAINING: dict[str, Value] = {"self_training": 1, "weight_decay": 0.005, "dropout": 0.6}
 PRESETS = {"strong_decay": STRONG_DECAY, "self_training": SELF_TRAINING}
-MOST_NODES = 2_000_000
 FEW_LABELS, FEW_LAYERS = 150, 3
 SMOOTHING = 0.97
 """The weights that are validated and shown are a running mean over about the last 30 epochs."""
@@ -54,7 +54,7 @@ def self_training(default: float) -> Any:
     return number(default, 0, 2, "How much it also learns from its own guesses at missing labels; the paper does not.")
 
 
-class Neural(Method):
+class Neural(Costed):
     """A model of the nodes' features, trained by gradient descent."""
 
     dimensions: int = dimensions(64)
@@ -82,6 +82,37 @@ class Neural(Method):
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
         features = self.features(inputs.graph, seed)
         return self.fit(lambda: self.learner(inputs, features), inputs, seed, self.notes(inputs.graph))
+
+    def input_size(self, graph: Graph) -> tuple[int, int]:
+        """How many columns the first layer reads, and how many values they hold."""
+        features = graph.features
+        return (MADE_FEATURES, MADE_FEATURES * graph.nodes) if features is None else (features.shape[1], features.size)
+
+    @property
+    def width(self) -> int:
+        """Of the hidden layers."""
+        return self.dimensions
+
+    @property
+    def depth(self) -> int:
+        return int(getattr(self, "layers", 1))
+
+    def extra_values(self, graph: Graph) -> float:
+        """How many values a layer computes besides a row per node, such as some for each edge."""
+        return 0
+
+    def seconds(self, graph: Graph) -> float:
+        (columns, given), entries = self.input_size(graph), graph.simple.nnz + graph.nodes
+        layer = 4e-4 + 1e-10 * self.width * (entries + graph.nodes * (20 + self.width / 2))
+        epoch = self.cost.time * self.depth * layer + 5e-9 * self.depth * self.extra_values(graph)
+        epoch += self.width * (5e-11 * given + 3e-9 * columns)
+        return self.epochs * epoch + (0 if graph.features is not None else 1e-5 * graph.nodes + 5e-7 * entries)
+
+    def memory(self, graph: Graph) -> float:
+        columns, given = self.input_size(graph)
+        hidden = self.cost.memory * graph.nodes * self.width * (self.depth + 2)
+        values = 4 * hidden + self.depth * self.extra_values(graph) + 9 * columns * self.width + 7 * given
+        return 4 * values + 60 * graph.simple.nnz * (self.depth + 1) ** 0.5
 
     def decay(self, inputs: Inputs) -> float:
         return self.weight_decay
@@ -112,6 +143,9 @@ class OverEdges(Neural):
 
     def features(self, graph: Graph, seed: int) -> Matrix:
         return super().features(self.source(graph), seed)
+
+    def input_size(self, graph: Graph) -> tuple[int, int]:
+        return super().input_size(self.source(graph))
 
     def notes(self, graph: Graph) -> tuple[str, ...]:
         if self.start_from == "features":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.neural import base
 from nrl_core.method import Info, Inputs
 from nrl_core.parameters import choice, number
@@ -28,9 +29,9 @@ class DGI(base.OverEdges):
         equation=r"\max \sum_v \log \sigma(h_v^\top W s) + \log\left(1 - \sigma(\tilde h_v^\top W s)\right), "
         r"\quad s = \sigma\Big(\frac1n \sum_v h_v\Big)",
         uses=frozenset({"weights", "features"}),
-        max_nodes=100_000,
         presets={"three_hops": {"hops": 3, "epochs": 40, "learning_rate": 0.0005}, "narrow": {"dimensions": 256}},
     )
+    cost = Cost(memory=0.85)
 
     dimensions: int = base.dimensions(512)
     encoder: Literal["gcn", "mean"] = choice(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.neural import base
 from nrl_core.method import Info, Inputs
 from nrl_core.parameters import choice
@@ -28,8 +29,8 @@ class GAE(base.OverEdges):
         paper="Kipf and Welling, Variational Graph Auto-Encoders, NeurIPS Bayesian Deep Learning Workshop 2016",
         equation=r"Z = \operatorname{GCN}(X, A), \quad \hat A = \sigma\left(Z Z^\top\right)",
         uses=frozenset({"weights", "features"}),
-        max_nodes=base.MOST_NODES,
     )
+    cost = Cost(memory=0.7)
 
     dimensions: int = base.dimensions(64)
     variational: bool = choice(False, "Give each node a cloud of likely vectors, and show its centre.", main=True)
@@ -37,6 +38,10 @@ class GAE(base.OverEdges):
     epochs: int = base.epochs(100)
     learning_rate: float = base.learning_rate(0.003)
     dropout: float = base.dropout(0.3)
+
+    @property
+    def width(self) -> int:
+        return 2 * self.dimensions
 
     def learner(self, inputs: Inputs, features: Matrix) -> Learner:
         from nrl_core.backends.neural.autoencoders import EdgeAutoencoder
@@ -46,8 +51,6 @@ class GAE(base.OverEdges):
         from nrl_core.backends.neural.operators import normalised
 
         outputs = self.dimensions * (2 if self.variational else 1)
-        network = Network(
-            *classic(Convolution, features.shape[1], 2 * self.dimensions, outputs, self.layers), self.dropout
-        )
+        network = Network(*classic(Convolution, features.shape[1], self.width, outputs, self.layers), self.dropout)
         field = Field.whole(features, normalised(inputs.graph.simple), self.layers)
         return EdgeAutoencoder(network, field, inputs.graph.pairs, self.variational)

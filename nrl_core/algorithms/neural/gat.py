@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.neural import base
 from nrl_core.method import Info
 from nrl_core.parameters import number
@@ -28,9 +29,9 @@ class GAT(base.MessagePassing):
         equation=r"h_v' = \sigma\Big(\sum_{u} \alpha_{vu} W h_u\Big), \quad "
         r"\alpha_{vu} = \operatorname{softmax}_u \operatorname{LeakyReLU}\left(a^\top [W h_v \,\|\, W h_u]\right)",
         uses=frozenset({"features"}),
-        max_nodes=500_000,
         presets={"strong_decay": base.STRONG_DECAY | {"learning_rate": 0.01}},
     )
+    cost = Cost(time=1.2)
 
     heads: int = number(8, 1, 32, "How many separate ways of weighing the neighbours are learnt.", main=True)
     layers: int = base.layers(2, 8)
@@ -40,6 +41,9 @@ class GAT(base.MessagePassing):
     def width(self) -> int:
         """The dimensions, rounded up so that the heads have equal shares."""
         return -(-self.dimensions // self.heads) * self.heads
+
+    def extra_values(self, graph: Graph) -> float:
+        return 4 * self.heads * (graph.simple.nnz + graph.nodes)
 
     def notes(self, graph: Graph) -> tuple[str, ...]:
         raised = f"Dimensions were raised to {self.width}, so that the {self.heads} heads have equal shares."

@@ -33,7 +33,6 @@ class GCN(base.MessagePassing):
         paper="Kipf and Welling, Semi-Supervised Classification with Graph Convolutional Networks, ICLR 2017",
         equation=r"H^{(l+1)} = \sigma\left(\tilde D^{-1/2} (A + I) \tilde D^{-1/2} H^{(l)} W^{(l)}\right)",
         uses=frozenset({"weights", "features"}),
-        max_nodes=base.MOST_NODES,
         presets=base.PRESETS,
     )
 

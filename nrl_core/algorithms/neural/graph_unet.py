@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.neural import base
 from nrl_core.method import Info
 from nrl_core.parameters import number
@@ -28,14 +29,18 @@ class GraphUNet(base.MessagePassing):
         equation=r"y = \frac{X p}{\|p\|}, \quad i = \operatorname{top}_k(y), \quad "
         r"X' = X_i \odot \operatorname{sigmoid}(y_i), \quad A' = (A^2)_{i,i}",
         uses=frozenset({"weights", "features"}),
-        max_nodes=300_000,
         presets={"self_training": {"self_training": 1, "weight_decay": 0.002, "dimensions": 64, "epochs": 120}},
     )
+    cost = Cost(time=2.7, memory=0.9)
 
     dimensions: int = base.dimensions(32)
     levels: int = number(2, 1, 4, "How many times the graph is shrunk.", main=True)
     ratio: float = number(0.5, 0.1, 0.9, "The share of nodes that each level keeps.", main=True)
     weight_decay: float = base.weight_decay(0.005)
+
+    @property
+    def depth(self) -> int:
+        return 2 * self.levels + 1
 
     def network(self, features: int, classes: int) -> Network:
         from nrl_core.backends.neural.unet import UNet

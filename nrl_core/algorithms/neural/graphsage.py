@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Literal, cast
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.neural import base
 from nrl_core.method import Info, Inputs, Step
 from nrl_core.parameters import choice, number
@@ -39,9 +40,9 @@ class GraphSAGE(base.MessagePassing):
         paper="Hamilton, Ying and Leskovec, Inductive Representation Learning on Large Graphs, NeurIPS 2017",
         equation=r"h_v' = \sigma\left(W \cdot \operatorname{aggregate}\left(h_v, \{h_u : u \in S(v)\}\right)\right)",
         uses=frozenset({"features"}),
-        max_nodes=base.MOST_NODES,
         presets=base.PRESETS,
     )
+    cost = Cost(time=1.3, memory=0.9)
 
     dimensions: int = base.dimensions(64, main=False)
     aggregator: Literal["mean", "pool", "lstm"] = choice(
@@ -61,6 +62,12 @@ class GraphSAGE(base.MessagePassing):
     @property
     def supervised(self) -> bool:
         return self.loss == "supervised"
+
+    def extra_values(self, graph: Graph) -> float:
+        sampled = float(graph.degrees.clip(max=self.neighbours - 1).sum()) + graph.nodes
+        per_sample = {"mean": 0, "pool": self.dimensions / 4, "lstm": 400}[self.aggregator]
+        of_walks = 0 if self.supervised else 6 * self.dimensions * graph.nodes
+        return 4 * graph.simple.nnz + per_sample * sampled + of_walks
 
     def operator(self, graph: Graph) -> csr_array:
         from nrl_core.backends.neural.operators import averaging

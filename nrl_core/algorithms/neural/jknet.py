@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.neural import base
 from nrl_core.method import Info
 from nrl_core.parameters import choice
 
 if TYPE_CHECKING:
     from nrl_core.backends.neural.networks import Network
+    from nrl_core.graph import Graph
 
 
 class JKNet(base.MessagePassing):
@@ -27,12 +29,12 @@ class JKNet(base.MessagePassing):
         paper="Xu et al., Representation Learning on Graphs with Jumping Knowledge Networks, ICML 2018",
         equation=r"z_v = \operatorname{combine}\left(h_v^{(1)}, \dots, h_v^{(L)}\right)",
         uses=frozenset({"weights", "features"}),
-        max_nodes=500_000,
         presets={
             "labels_only": {"self_training": 0},
             "shallow": {"layers": 2, "combine": "concat", "weight_decay": 0.01},
         },
     )
+    cost = Cost(time=3, memory=1.7)
 
     layers: int = base.layers(3, 16)
     combine: Literal["concat", "max", "lstm"] = choice(
@@ -40,6 +42,9 @@ class JKNet(base.MessagePassing):
     )
     weight_decay: float = base.weight_decay(0.005)
     self_training: float = base.self_training(1)
+
+    def extra_values(self, graph: Graph) -> float:
+        return 400 * graph.nodes if self.combine == "lstm" else 0
 
     def network(self, features: int, classes: int) -> Network:
         from nrl_core.backends.neural.jumping import JumpingNetwork

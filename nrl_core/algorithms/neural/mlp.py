@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.neural import base
 from nrl_core.method import Info
 from nrl_core.parameters import number
@@ -28,8 +29,8 @@ class MLP(base.Classifying):
         paper="Rumelhart, Hinton and Williams, Learning Representations by Back-Propagating Errors, Nature 1986",
         equation=r"H^{(l+1)} = \sigma\left(H^{(l)} W^{(l)} + b^{(l)}\right)",
         uses=frozenset({"features"}),
-        max_nodes=base.MOST_NODES,
     )
+    cost = Cost(time=0.5, memory=0.6)
 
     layers: int = number(
         2, 2, 8, "How many dense layers there are, the one that scores the classes included.", main=True

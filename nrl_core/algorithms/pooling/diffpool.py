@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.pooling import base
 from nrl_core.method import Info, Step
 from nrl_core.parameters import number
@@ -12,6 +13,7 @@ from nrl_core.parameters import number
 if TYPE_CHECKING:
     from nrl_core.backends.pooling.collection import Collection
     from nrl_core.backends.pooling.layers import Encoder
+    from nrl_core.graph import Graph
 
 MAX_CLUSTERS = 100
 
@@ -46,6 +48,7 @@ class DiffPool(base.SupervisedNetwork):
         level="graph",
         uses=frozenset({"features"}),
     )
+    cost = Cost(time=1.6, memory=1.7)
 
     ratio: float = number(0.25, 0.1, 0.75, "Clusters per node of a typical graph, at each level.", main=True)
     levels: int = number(2, 1, 3, "How many times the graph is coarsened.", main=True)
@@ -54,8 +57,15 @@ class DiffPool(base.SupervisedNetwork):
     layers: int = base.layers(3)
     readout: base.Readout = base.readout("sum")
 
-    def clusters(self, collection: Collection) -> list[int]:
-        counts = [collection.median_size]
+    def extra_values(self, graph: Graph) -> float:
+        return 10 * self.clusters(base.median_size(graph))[0] + self.kept_values(graph) / graph.nodes
+
+    def kept_values(self, graph: Graph) -> float:
+        counts = self.clusters(base.median_size(graph))
+        return graph.nodes * counts[0] + graph.rows * sum(count * (2 * count + self.dimensions) for count in counts)
+
+    def clusters(self, median_size: int) -> list[int]:
+        counts = [median_size]
         for _ in range(self.levels):
             counts.append(min(math.ceil(self.ratio * counts[-1]), MAX_CLUSTERS))
         return counts[1:]
@@ -63,7 +73,7 @@ class DiffPool(base.SupervisedNetwork):
     def encoder(self, collection: Collection) -> Encoder:
         from nrl_core.backends.pooling.soft_pooling import SoftPooling
 
-        clusters = self.clusters(collection)
+        clusters = self.clusters(collection.median_size)
         return SoftPooling(
             collection.width,
             self.dimensions,
@@ -77,7 +87,7 @@ class DiffPool(base.SupervisedNetwork):
     def notes(self, collection: Collection, last: Step) -> tuple[str, ...]:
         import numpy as np
 
-        clusters = self.clusters(collection)
+        clusters = self.clusters(collection.median_size)
         chosen = np.eye(clusters[0], dtype=bool)[last.inside["assignment_1"].argmax(axis=1)]
         used = np.logical_or.reduceat(chosen, collection.offsets[:-1]).sum(axis=1).mean()
         counts = ", then ".join(map(str, clusters))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.pooling import base
 from nrl_core.method import Info
 from nrl_core.parameters import choice
@@ -30,6 +31,7 @@ class GIN(base.SupervisedNetwork):
         level="graph",
         uses=frozenset({"features"}),
     )
+    cost = Cost(memory=1.5)
 
     dimensions: int = base.dimensions(64)
     layers: int = base.layers(4, main=True)

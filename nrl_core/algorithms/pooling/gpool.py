@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.pooling import base
 from nrl_core.method import Info
 from nrl_core.parameters import choice, number
@@ -35,6 +36,7 @@ class GPool(base.SupervisedNetwork):
         level="graph",
         uses=frozenset({"features"}),
     )
+    cost = Cost(time=1.5)
 
     ratio: float = base.kept_ratio(0.7)
     levels: int = number(3, 1, 4, "How many times nodes are dropped.", main=True)
@@ -47,7 +49,7 @@ class GPool(base.SupervisedNetwork):
         import numpy as np
 
         if not self.two_hops or self.levels == 1:
-            return None
+            return super().unfit(graph)
         # Each squaring doubles the reach, and a node cannot reach more nodes than its graph has.
         sizes = np.diff(graph.offsets)
         limit, reach, links = np.repeat(sizes, sizes), np.ones(graph.nodes), graph.simple.sign()
@@ -55,7 +57,7 @@ class GPool(base.SupervisedNetwork):
             reach = np.minimum(1 + links @ reach, limit)
         if np.add.reduceat(reach, graph.offsets[:-1]).max() > MAX_TWO_HOP_PAIRS:
             return "gPool's two-hop links would fill the memory on the largest graph here, unless two_hops is off."
-        return None
+        return super().unfit(graph)
 
     def encoder(self, collection: Collection) -> Encoder:
         from nrl_core.backends.pooling.top_pooling import Projection, TopPooling

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.pooling import base
 from nrl_core.method import Info
 
@@ -28,6 +29,7 @@ class GraphMLP(base.SupervisedNetwork):
         level="graph",
         uses=frozenset({"features"}),
     )
+    cost = Cost(time=0.6, memory=0.8)
 
     dimensions: int = base.dimensions(32, main=True)
     readout: base.Readout = base.readout("sum", main=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.pooling import base
 from nrl_core.method import Info, Inputs
 from nrl_core.parameters import number
@@ -11,6 +12,7 @@ from nrl_core.parameters import number
 if TYPE_CHECKING:
     from nrl_core.backends.pooling.collection import Collection
     from nrl_core.backends.training import Learner
+    from nrl_core.graph import Graph
 
 
 class InfoGraph(base.GraphNetwork):
@@ -31,11 +33,15 @@ class InfoGraph(base.GraphNetwork):
         level="graph",
         uses=frozenset({"features"}),
     )
+    cost = Cost(time=0.7, memory=1.1)
 
     dimensions: int = number(32, 2, 256, "How many numbers each layer adds to a graph's vector.", log=True)
     epochs: int = base.epochs(20)
     layers: int = base.layers(3, main=True)
     readout: base.Readout = base.readout("sum", main=True)
+
+    def extra_values(self, graph: Graph) -> float:
+        return 4 * min(self.batch_size, graph.rows)
 
     def learner(self, collection: Collection, inputs: Inputs) -> Learner:
         from nrl_core.backends.pooling.infomax import Infomax

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.pooling import base
 from nrl_core.method import Info, Step
 from nrl_core.parameters import number
@@ -33,6 +34,7 @@ class SortPool(base.SupervisedNetwork):
         level="graph",
         uses=frozenset({"features"}),
     )
+    cost = Cost(time=1.2, memory=1.1)
 
     ratio: float = number(1, 0.1, 2, "How many nodes are kept, as a share of a typical graph's.", main=True)
     layers: int = base.layers(3, main=True)

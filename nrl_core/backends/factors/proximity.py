@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from nrl_core.cores import side_by_side
 from nrl_core.graph import Matrix
 
 BLOCK_ENTRIES = 1 << 21
@@ -19,17 +20,19 @@ def positive_log_ratios(transitions: sparse.csr_array, power: int, negatives: fl
     first_steps = (transitions @ scale).tocsc()
 
     width, most = max(BLOCK_ENTRIES // nodes, 1), MOST_ENTRIES // nodes
-    blocks, cut = [], False
-    for first in range(0, nodes, width):
+
+    def columns_from(first: int) -> tuple[sparse.csc_array, bool]:
         ratios = _above_one(_walk_back(transitions, first_steps[:, first : first + width], power - 1))
-        for column in np.flatnonzero(np.diff(ratios.indptr) > most):
+        crowded = np.flatnonzero(np.diff(ratios.indptr) > most)
+        for column in crowded:
             entries = ratios.data[ratios.indptr[column] : ratios.indptr[column + 1]]
             entries[np.argpartition(entries, -most)[:-most]] = 1
-            cut = True
         np.log(ratios.data, out=ratios.data)
         ratios.eliminate_zeros()
-        blocks.append(ratios.copy())  # The copy lets go of the room that the zeros took.
-    return sparse.hstack(blocks, format="csc"), cut
+        return ratios.copy(), bool(len(crowded))  # The copy lets go of the room that the zeros took.
+
+    blocks, cuts = zip(*side_by_side(columns_from, range(0, nodes, width)), strict=True)
+    return sparse.hstack(blocks, format="csc"), any(cuts)
 
 
 def _walk_back(transitions: sparse.csr_array, columns: sparse.csc_array, steps: int) -> Matrix:

@@ -7,11 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from nrl_core.backends.kernels.gram import Comparison
+from nrl_core.cores import side_by_side
 from nrl_core.method import Step
 
 SPARE_AXES = 8
 SWEEPS, LAST_SWEEPS = 1, 3
 DENSE_SHARE = 0.1
+AXES_AT_ONCE = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +38,15 @@ class Components:
         # Most deep features occur in one graph alone, and add only to the diagonal.
         is_shared = np.bincount(features.indices, minlength=features.shape[1]) > 1
         shared, alone = features[:, is_shared], features.power(2) @ ~is_shared
-        matrix = shared.toarray() if shared.nnz > DENSE_SHARE * np.prod(shared.shape) else shared
+        is_dense = shared.nnz > DENSE_SHARE * np.prod(shared.shape)
+        matrix = shared.toarray() if is_dense else shared
 
         def centred_gram_times(basis: np.ndarray) -> np.ndarray:
             centred = basis - basis.mean(axis=0)
-            product = matrix @ (matrix.T @ centred) + alone[:, None] * centred
+            # There can be millions of sparse features, each with a value for every axis that is taken at once.
+            groups = [centred] if is_dense else np.array_split(centred, -(-basis.shape[1] // AXES_AT_ONCE), axis=1)
+            product = np.hstack(side_by_side(lambda axes: matrix @ (matrix.T @ axes), groups))
+            product += alone[:, None] * centred
             return product - product.mean(axis=0)
 
         basis = self.basis

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from nrl_core.backends.neural.layers import glorot
-from nrl_core.backends.neural.sparse import Sparse, as_rows, dropout
+from nrl_core.backends.neural.sparse import Rows, Sparse, as_rows, dropout
 from nrl_core.backends.training import Learner, Output
 from nrl_core.graph import Matrix
 
@@ -20,27 +20,32 @@ class Infomax(Learner):
         self.weight, self.bias = glorot(features.shape[1], width), nn.Parameter(torch.zeros(width))
         self.slope = nn.Parameter(torch.tensor(0.25))
         self.discriminator = glorot(width, width)
+        self.averages_first = isinstance(self.features, Tensor) and features.shape[1] < width
 
-    def encode(self, projected: Tensor) -> Tensor:
+    def narrow(self, features: Rows) -> Tensor:
+        """X or X W. Averaging and the weights commute, so the averaging is done on whichever is narrower."""
+        return features if self.averages_first and isinstance(features, Tensor) else features @ self.weight
+
+    def encode(self, rows: Tensor) -> Tensor:
         for _ in range(self.hops):
-            projected = self.edges @ projected
-        projected = projected + self.bias
+            rows = self.edges @ rows
+        rows = torch.addmm(self.bias, rows, self.weight) if self.averages_first else rows + self.bias
         # A PReLU, written out because torch's own has a slow gradient on a CPU.
-        return torch.addcmul(projected, (-projected).relu_(), 1 - self.slope)
+        return torch.addcmul(rows, (-rows).relu_(), 1 - self.slope)
 
-    def judge(self, projected: Tensor) -> tuple[Tensor, Tensor]:
+    def judge(self, rows: Tensor) -> tuple[Tensor, Tensor]:
         """The discriminator's logit for each node: with its real features, and with everyone's shuffled."""
         # Shuffling the rows of X W is shuffling those of X, for one product in place of two.
-        shuffled = projected.index_select(0, torch.randperm(len(projected), device=projected.device))
-        real, fake = self.encode(projected), self.encode(shuffled)
+        shuffled = rows.index_select(0, torch.randperm(len(rows), device=rows.device))
+        real, fake = self.encode(rows), self.encode(shuffled)
         probe = self.discriminator @ real.mean(dim=0).sigmoid()
         return real @ probe, fake @ probe
 
     def losses(self) -> Iterator[Tensor]:
-        real, fake = self.judge(dropout(self.features, self.rate) @ self.weight)
+        real, fake = self.judge(self.narrow(dropout(self.features, self.rate)))
         yield (functional.softplus(-real).mean() + functional.softplus(fake).mean()) / 2
 
     def output(self, *, inside: bool = False) -> Output:
-        projected = self.features @ self.weight
-        workings = {"realness": torch.stack(self.judge(projected)).sigmoid()} if inside else {}
-        return Output(self.encode(projected), inside=workings)
+        rows = self.narrow(self.features)
+        workings = {"realness": torch.stack(self.judge(rows)).sigmoid()} if inside else {}
+        return Output(self.encode(rows), inside=workings)

@@ -87,13 +87,9 @@ class Batch:
 
     def keep(self, nodes: np.ndarray, features: Tensor, *, two_hops: bool = False) -> Self:
         """The graphs on some nodes, given in ascending order. `two_hops` also links those with a common neighbour."""
-        rows = self.adjacency[nodes]
-        adjacency = rows[:, nodes]
-        if two_hops:
-            adjacency = (adjacency + rows @ rows.T).sign()
-            adjacency.data[adjacency.indices == np.repeat(np.arange(len(nodes)), np.diff(adjacency.indptr))] = 0
-            adjacency.eliminate_zeros()
-        return type(self)(adjacency, np.bincount(self.owners[nodes]), features)
+        from nrl_core.backends.pooling.subgraphs import among  # Numba, which the other methods can do without
+
+        return type(self)(among(self.adjacency, nodes, two_hops=two_hops), np.bincount(self.owners[nodes]), features)
 
     def products(self, left: Tensor, right: Tensor) -> Tensor:
         """Lᵀ R over each graph's own rows: graphs × columns of L × columns of R."""
