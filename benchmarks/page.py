@@ -9,10 +9,12 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.timing import report
 from tests.support.explorer import Explorer, launch_chromium
 from tests.support.servers import Server, serving
 
 REPEATS = 5
+QUALITY = ("purity", "accuracy", "link_auc")
 SCORED = "document.querySelector('[data-headline]:not(.nrl-stale)') && !view.hub.messages.live"
 # The clock runs in the page, from the next press of a key or button, so that the driver's own delays are left out.
 STOPWATCH = """conditions => {
@@ -74,17 +76,32 @@ def slider(explorer: Explorer) -> None:
     show("A slider change to the scored picture, node2vec on 200 nodes", times)
 
 
-def train(explorer: Explorer) -> None:
+def train(explorer: Explorer) -> tuple[float, dict[str, float]]:
+    """Returns the wait for the finished page, and the scores that it showed."""
     finished = f"{SCORED} && view.hub.messages.picture.caption.startsWith('trust') && view.graph.root.dataset.links > 0"
-    times = []
+    times, scores = [], []
     for seed in range(REPEATS):
         explorer.open(f"view=tsne&seed={seed}")
         explorer.choose("Data set", "Cora")
         explorer.wait_for("view.scene.size > 2000 && view.graph.screen")
         time.sleep(1)
         times.append(laps(explorer, lambda: explorer.press("Train"), "view.hub.messages.live?.points", finished))
+        scores.append({name: explorer.score(name) for name in QUALITY})
     show("Train to the first frame, node2vec on Cora", [first for first, _ in times])
     show("Train to the finished page with t-SNE, purity and links", [last for _, last in times])
+    return statistics.median(last for _, last in times), {
+        name: statistics.mean(each[name] for each in scores) for name in QUALITY
+    }
+
+
+def beside_the_notebook(seconds: float, scores: dict[str, float]) -> None:
+    import nrl_core as nrl
+    from benchmarks.recipe import notebook
+
+    peer = notebook(nrl.load("cora"))
+    quality = ", ".join(f"{name} {scores[name]:.2f} against {peer.scores[name]:.2f}" for name in QUALITY)
+    report("Train to the finished page, Cora", "The notebook recipe", peer.seconds, seconds, quality)
+    report("", "The same without its drawing", peer.seconds - peer.drawing_seconds, seconds, "")
 
 
 def stop(explorer: Explorer) -> None:
@@ -119,14 +136,10 @@ def main() -> None:
             explorer.open()
             settle(server)
             slider(explorer)
-            train(explorer)
+            trained = train(explorer)
             stop(explorer)
             pointer(explorer, server)
-        start = time.perf_counter()
-        with serving(Path(home)) as server:
-            Explorer(page, server.url).open(wait=False)
-            Explorer(page, server.url).wait_for(f"{SCORED} && view.embedding.screen && view.graph.screen")
-            show("Launch to the first picture, from the second start on", [time.perf_counter() - start])
+    beside_the_notebook(*trained)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,135 @@
+"""Every reader, algorithm, projection, tab and export through the page, and a few of each on large graphs.
+
+A wait runs from the click until the server has sent the last of its answer. `large_page` covers the routers.
+"""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+from benchmarks.inputs import GENERATED
+from benchmarks.page import settle
+from benchmarks.survey.inputs import WRITERS, dataset
+from nrl_core import catalog
+from tests.support.explorer import Explorer, launch_chromium
+from tests.support.servers import serving
+
+QUIET_SECONDS = 0.6
+"""The page polls more often than this for as long as it awaits anything."""
+LARGE = {"github": "node2vec", "dblp": "node2vec", "dense": "node2vec", "star": "node2vec", "dd": "wl_kernel"}
+EXPORTED = ("cora", "github")
+
+
+class Stopwatch:
+    def __init__(self, page: Page) -> None:
+        self.page, self.last_message = page, 0.0
+        self.waits: list[tuple[float, str, str]] = []
+        page.on("websocket", lambda socket: socket.on("framereceived", self._heard))
+
+    def _heard(self, frame: object) -> None:
+        self.last_message = time.perf_counter()
+
+    def quiet(self) -> None:
+        self.last_message = max(self.last_message, time.perf_counter())
+        resting = self.page.locator('[data-test-script-state="notRunning"]')
+        while time.perf_counter() - self.last_message < QUIET_SECONDS or not resting.count():
+            self.page.wait_for_timeout(20)
+
+    def time(self, data: str, work: str, action: Callable[[], object]) -> None:
+        start = time.perf_counter()
+        action()
+        self.quiet()
+        self.waits.append((self.last_message - start, data, work))
+        print(f"| {data} | {work} | {self.last_message - start:.2f} s |", flush=True)
+
+
+def upload(explorer: Explorer, watch: Stopwatch, name: str, ending: str, folder: Path) -> None:
+    WRITERS[ending](dataset(name), path := folder / f"{name}.{ending}")
+    explorer.page.goto(f"{explorer.url}/data")
+    chooser = explorer.page.locator("input[type=file]").first
+    chooser.wait_for(state="attached")
+    watch.quiet()
+
+    def read() -> None:
+        chooser.set_input_files(sorted(path.iterdir()) if path.is_dir() else path)
+        explorer.button("Open in Explore").wait_for()
+
+    watch.time(name, f"Reading {ending}", read)
+
+
+def open_data(explorer: Explorer, watch: Stopwatch, name: str, folder: Path) -> None:
+    if name in GENERATED:
+        upload(explorer, watch, name, "csv", folder)
+        action = partial(explorer.press, "Open in Explore")
+    else:
+        explorer.open()
+        action = partial(explorer.choose, "Data set", dataset(name).card.title)
+    watch.time(name, "Opening, with the drawing", action)
+
+
+def train(explorer: Explorer, watch: Stopwatch, name: str, algorithm: str) -> None:
+    title = catalog.algorithms()[algorithm].info.title
+    box = explorer.page.get_by_role("combobox", name="Algorithm")
+    box.click()
+    box.fill(title)
+    explorer.page.get_by_role("option", name=title, exact=True).click()
+    watch.quiet()
+    watch.time(name, f"Training {algorithm}", partial(explorer.press, "Train"))
+    expect(explorer.page.locator("[data-headline]:not(.nrl-stale)")).to_be_visible()
+    assert explorer.address["algorithm"] == algorithm
+
+
+def download(page: Page, index: int) -> None:
+    with page.expect_download() as started:
+        page.get_by_test_id("stDownloadButton").locator("button:enabled:visible").nth(index).click()
+    started.value.path()
+
+
+def look_around(explorer: Explorer, watch: Stopwatch, name: str) -> None:
+    page = explorer.page
+    for title in ("t-SNE", "UMAP"):
+        watch.time(name, title, page.get_by_text(title, exact=True).click)
+    for tab in page.get_by_role("tab").all_inner_texts()[1:]:
+        watch.time(name, f"The {tab} tab", partial(explorer.tab, tab))
+    if name in EXPORTED:
+        buttons = page.get_by_test_id("stDownloadButton").locator("button:enabled:visible")
+        for index, label in enumerate(buttons.all_inner_texts()):
+            watch.time(name, f"Exporting {label.split(chr(10))[-1]}", partial(download, page, index))
+
+
+def survey(explorer: Explorer, watch: Stopwatch, name: str, folder: Path) -> None:
+    if name == "cora":
+        for ending in WRITERS:
+            upload(explorer, watch, name, ending, folder)
+    open_data(explorer, watch, name, folder)
+    fitting = [each for each in catalog.algorithms() if not catalog.why_defaults_unfit(each, dataset(name))]
+    for algorithm in [LARGE[name]] if name in LARGE else sorted(fitting, key=catalog.USUAL.values().__contains__):
+        train(explorer, watch, name, algorithm)
+    look_around(explorer, watch, name)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="*", default=["cora", "mutag", *LARGE])
+    names = parser.parse_args().data
+    expect.set_options(timeout=300_000)
+    with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright, serving(Path(home)) as server:
+        page = launch_chromium(playwright).new_page(viewport={"width": 1366, "height": 768})
+        page.set_default_timeout(300_000)
+        explorer, watch = Explorer(page, server.url), Stopwatch(page)
+        explorer.open()
+        settle(server)
+        for name in names:
+            survey(explorer, watch, name, Path(home))
+    print("\nThe longest waits:\n")
+    for seconds, name, work in sorted(watch.waits, reverse=True)[:15]:
+        print(f"| {name} | {work} | {seconds:.1f} s |")
+
+
+if __name__ == "__main__":
+    main()
