@@ -3,14 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
+import streamlit as st
 
 from dashboard.explore.session import Session
 from nrl_core import questions
 from nrl_core.dataset import Dataset
 from nrl_core.evaluation.link_scorers import SCORERS
+from nrl_core.evaluation.links import BASELINE
 from nrl_core.evaluation.outliers import outliers, why_no_outliers
 from nrl_core.record import Record
 from nrl_core.runs import Run
+
+RANKING, RANKINGS = "link-ranking", ("Embedding", "Adamic–Adar")
+"""The key and the options of the switch that says whose new links are drawn, listed and exported."""
 
 
 def _outliers(run: Run) -> Record | None:
@@ -50,7 +55,8 @@ class Findings:
         return self.session.asker.answer("link scores", questions.link_scores(self.run, self.scorer()))
 
     def new_links(self) -> Record | None:
-        return self.session.asker.answer("new links", questions.new_links(self.run, self.scorer()))
+        scorer = BASELINE if st.session_state.get(RANKING) == RANKINGS[1] else self.scorer()
+        return self.session.asker.answer("new links", questions.new_links(self.run, scorer))
 
     def link_count(self) -> int:
         """How many links to draw. By default, few enough that they stay a remark on the graph."""

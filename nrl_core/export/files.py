@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from nrl_core import archive
-from nrl_core.export import gephi, recipe, standalone, tables, vectors
+from nrl_core.export import gephi, links, recipe, standalone, tables, vectors
 from nrl_core.export.outcome import Outcome
 from nrl_core.export.recipe import Source
 
@@ -53,11 +53,12 @@ def offered(outcome: Outcome) -> dict[str, Maker]:
         RUN_FILE: partial(archive.pack, run),
     }
     if len(run.vectors) <= tables.MOST_SHEET_ROWS:
-        files[f"{table}.xlsx"] = lambda: tables.as_excel(tables.row_table(outcome))
+        files[f"{table}.xlsx"] = lambda: tables.as_excel({"Results": tables.row_table(outcome)})
     if len(outcome.selection):
         files["selection.csv"] = lambda: tables.as_csv(tables.row_table(outcome, outcome.selection))
-    if outcome.new_links:
-        files["predicted_links.csv"] = lambda: tables.as_csv(tables.link_table(outcome))
+    if found := outcome.new_links:
+        files["predicted_links.csv"] = lambda: tables.as_csv(links.link_table(outcome.data, found))
+        files["predicted_links.xlsx"] = partial(links.link_workbook, outcome)
     for kind in ("png", "svg"):
         files[f"embedding.{kind}"] = partial(_figure, outcome, kind, False)
         if outcome.layout:

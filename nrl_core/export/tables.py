@@ -17,14 +17,14 @@ Columns = Mapping[str, np.ndarray]
 MOST_SHEET_ROWS = 1_048_575
 
 
-def _texts(values: Sequence[str]) -> np.ndarray:
+def texts(values: Sequence[str]) -> np.ndarray:
     return np.array(values, dtype=object)
 
 
 def class_names(labels: Labels, classes: np.ndarray) -> np.ndarray:
     """Of class numbers, with "" for none; or of the rows of a bool matrix."""
-    names = _texts([*labels.names, ""])
-    return _texts(["; ".join(names[:-1][row]) for row in classes]) if classes.ndim == 2 else names[classes]
+    names = texts([*labels.names, ""])
+    return texts(["; ".join(names[:-1][row]) for row in classes]) if classes.ndim == 2 else names[classes]
 
 
 def findings(outcome: Outcome) -> dict[str, np.ndarray]:
@@ -36,7 +36,7 @@ def findings(outcome: Outcome) -> dict[str, np.ndarray]:
         if "predicted" in run.record.arrays:
             columns["predicted_label"] = class_names(data.labels, run.record.arrays["predicted"])
     if run.split:
-        columns["split"] = _texts([""] * len(data.ids))
+        columns["split"] = texts([""] * len(data.ids))
         for part, rows in vars(run.split).items():
             columns["split"][rows] = part
     if outcome.clusters:
@@ -52,46 +52,39 @@ def row_table(outcome: Outcome, rows: np.ndarray | slice = slice(None)) -> Colum
     return {name: values[rows] for name, values in columns.items()}
 
 
-def link_table(outcome: Outcome) -> Columns:
-    """The likeliest first. A pair has no direction."""
-    assert outcome.new_links
-    arrays, data = outcome.new_links.arrays, outcome.data
-    first, second = arrays["pairs"].T
-    columns = {"source": data.ids[first], "target": data.ids[second]}
-    if data.names is not None:
-        columns |= {"source_name": data.names[first], "target_name": data.names[second]}
-    return columns | {"score": arrays["scores"], "shared_neighbours": arrays["shared_neighbours"].astype(int)}
-
-
 def as_csv(columns: Columns) -> bytes:
-    texts = {name: not_formulas(values) for name, values in columns.items() if values.dtype == object}
-    table = pa.table({**columns, **{name: pa.array(values, pa.string()) for name, values in texts.items()}})
+    worded = {name: not_formulas(values) for name, values in columns.items() if values.dtype == object}
+    table = pa.table({**columns, **{name: pa.array(values, pa.string()) for name, values in worded.items()}})
     buffer = io.BytesIO()
     # Excel takes a file without the mark for Windows-1252.
-    if not all("".join(values).isascii() for values in texts.values()):
+    if not all("".join(values).isascii() for values in worded.values()):
         buffer.write(codecs.BOM_UTF8)
     buffer.write(",".join(columns).encode() + b"\n")
     csv.write_csv(table, buffer, csv.WriteOptions(include_header=False))
     return buffer.getvalue()
 
 
-def as_excel(columns: Columns) -> bytes:
+def as_excel(sheets: Mapping[str, Columns]) -> bytes:
     """Text is typed as text, so that `007` keeps its zeros and `=1+1` needs no apostrophe."""
     from openpyxl import Workbook
     from openpyxl.cell import Cell, WriteOnlyCell
-
-    book, buffer = Workbook(write_only=True), io.BytesIO()
-    sheet = book.create_sheet("Results")
-    sheet.freeze_panes = "A2"
+    from openpyxl.utils import get_column_letter
 
     def text_cell(text: str) -> Cell:
         cell = WriteOnlyCell(sheet, text)
         cell.data_type = "s"
         return cell
 
-    cells = [map(text_cell, as_xml(each)) if each.dtype == object else each.tolist() for each in columns.values()]
-    sheet.append(list(columns))
-    for row in zip(*cells, strict=True):
-        sheet.append(row)
+    book, buffer = Workbook(write_only=True), io.BytesIO()
+    for title, columns in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.freeze_panes = "A2"
+        for place, (name, values) in enumerate(columns.items(), start=1):
+            longest = max(map(len, [name, *values[:100]])) if values.dtype == object else len(name)
+            sheet.column_dimensions[get_column_letter(place)].width = min(max(longest + 2, 10), 100)
+        cells = [map(text_cell, as_xml(each)) if each.dtype == object else each.tolist() for each in columns.values()]
+        sheet.append(list(columns))
+        for row in zip(*cells, strict=True):
+            sheet.append(row)
     book.save(buffer)
     return buffer.getvalue()

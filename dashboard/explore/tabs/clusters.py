@@ -10,15 +10,15 @@ from dashboard.explore.tabs import picking
 from nrl_core.record import Record
 from nrl_core.view.colouring import by_cluster
 
-MOST_CLUSTERS = 60
-"""The end of the slider, unless the data has more classes."""
+MOST_FURTHER_CLUSTERS = 30
+"""How far the slider goes beyond the run's own k."""
 MOST_LINES = 30
 
 
 def _choose_k(findings: Findings) -> None:
     session, run = findings.session, findings.run
     own = int(run.record.facts.get("k", 2))
-    most = min(max(20, own, min(2 * own, MOST_CLUSTERS)), len(run.vectors))
+    most = min(max(20, own + min(own, MOST_FURTHER_CLUSTERS)), len(run.vectors))
     if most > 2:
         current = int(np.clip(session.choices.amounts["k"] or own, 2, most))
         about = "How many groups k-means makes. Purity rises with k even by chance, so read the two together."
@@ -36,7 +36,7 @@ def _heat_map(findings: Findings, clusters: Record) -> None:
     rows = clusters.arrays["cluster_rows"]
     shown, classes = picking.class_side("Class", labels)
     table = clusters.arrays["cluster_table"][:, shown]
-    numbers = np.argsort(-table.sum(axis=1), kind="stable")[:MOST_LINES]
+    numbers = np.argsort(-table.sum(axis=1), kind="stable")[: min(MOST_LINES, table.any(axis=1).sum())]
     numbers = numbers[np.argsort(clusters.arrays["cluster_matches"][numbers])]  # agreement then shows as a diagonal
     side = (
         "Cluster" + f" ({len(numbers)} of {len(table)})" * (len(numbers) < len(table)),

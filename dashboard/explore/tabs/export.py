@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboard import sources
+from dashboard import downloads, sources
 from dashboard.explore import colours
 from dashboard.explore.findings import Findings
 from dashboard.text import listed, literal
@@ -15,6 +15,7 @@ from nrl_core.export import Outcome, file_stem, offered
 from nrl_core.export.files import RUN_FILE, Maker, repeat_source
 from nrl_core.export.recipe import files_needed
 
+LINK_FILES = {"predicted_links.xlsx": "Predicted links, Excel", "predicted_links.csv": "Predicted links, CSV"}
 GROUPS = {
     ("Vectors", "A row of numbers for each {unit}, under its own id."): {
         "vectors.csv": "CSV",
@@ -27,8 +28,8 @@ GROUPS = {
         "{unit}_table.xlsx": "All {unit}s, Excel",
         "{unit}_table.csv": "All {unit}s, CSV",
         "selection.csv": "The selection",
-        "predicted_links.csv": "Predicted links",
     },
+    ("Links", "The likeliest new links. The Excel file also says how they were found and tested."): LINK_FILES,
     ("Figures", "With the colours and projection on show."): {
         "pictures.png": "Both pictures, PNG",
         "pictures.svg": "Both pictures, SVG",
@@ -43,7 +44,7 @@ GROUPS = {
         RUN_FILE: "Run file",
     },
 }
-SINGLE_GRAPH_FILES = ("predicted_links.csv", "pictures.png", "pictures.svg", "network.gexf", "network.graphml")
+SINGLE_GRAPH_FILES = ("pictures.png", "pictures.svg", "network.gexf", "network.graphml")
 
 
 def _outcome(findings: Findings) -> Outcome:
@@ -78,7 +79,7 @@ def _buttons(outcome: Outcome, files: Mapping[str, Maker], labels: Mapping[str, 
         if unit == "graph" and name in SINGLE_GRAPH_FILES:
             continue
         is_selection = name == "selection.csv"
-        st.download_button(
+        downloads.button(
             label.format(unit=unit) + f" ({len(outcome.selection):,})" * is_selection,
             files.get(name, b""),
             outcome.prefix + name,
@@ -103,11 +104,18 @@ def _repeat(outcome: Outcome, files: Mapping[str, Maker]) -> None:
     right.code(files["repeat.sh"]().decode(), "bash", wrap_lines=True)
 
 
+def link_buttons(findings: Findings) -> None:
+    outcome = _outcome(findings)
+    _buttons(outcome, offered(outcome), LINK_FILES)
+
+
 def show(findings: Findings) -> None:
     outcome = _outcome(findings)
     files = offered(outcome)
     with st.container(gap="xsmall"):
         for (title, about), labels in GROUPS.items():
+            if labels is LINK_FILES and findings.unit == "graph":
+                continue
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 st.markdown(f"**{title}**", width=90, help=about.format(unit=findings.unit))
                 _buttons(outcome, files, labels)

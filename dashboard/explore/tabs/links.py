@@ -2,19 +2,21 @@
 
 import streamlit as st
 
-from dashboard.explore.findings import Findings
+from dashboard.explore.findings import RANKING, RANKINGS, Findings
 from dashboard.explore.scores import figure_row
-from dashboard.explore.tabs import picking
+from dashboard.explore.tabs import export, picking
 from dashboard.figures.charts import curves
 from dashboard.text import literal
 from nrl_core.evaluation.link_scorers import SCORERS
 from nrl_core.evaluation.links import MOST_SUGGESTIONS
 from nrl_core.evaluation.splits import unlinked_count, why_no_links
+from nrl_core.export.links import Trial, link_table
 from nrl_core.record import Record
 from nrl_core.view.colouring import BLUE, VERMILION
 from nrl_core.view.messages import LinkSet
 
 VIEWS = ("New links", "Held-out edges")
+HEADINGS = {"score": "Score", "adamic_adar": "Adamic–Adar", "shared_neighbours": "Shared neighbours", "via": "Via"}
 SCORER_TITLES = {
     "cosine": "Cosine",
     "dot": "Dot product",
@@ -53,20 +55,25 @@ def _choose_scorer(findings: Findings) -> None:
     session.choices.scorer = "" if name == own else name
 
 
-def _new_links(findings: Findings, count: int) -> None:
+def _choose_ranking(findings: Findings) -> None:
+    about = "Adamic–Adar needs no embedding: it counts a pair's shared neighbours, the rarer ones for more."
+    st.segmented_control(
+        "Ranked by", RANKINGS, default=RANKINGS[0], required=True, key=RANKING, help=about, persist_state="session"
+    )
+
+
+def _new_links(findings: Findings) -> None:
     if (found := findings.new_links()) is None:
         st.caption(findings.session.asker.status("new links", "Searching for links…"))
         return
-    arrays = {name: array[:count] for name, array in found.arrays.items()}
-    picking.pair_table(
-        findings,
-        "new links",
-        arrays["pairs"],
-        {"Score": arrays["scores"], "Shared neighbours": arrays["shared_neighbours"]},
-    )
-    st.caption(
-        " ".join(["The unlinked pairs that the embedding on show finds likeliest. Click one to find it.", *found.notes])
-    )
+    table = findings.session.kept("link table", link_table, findings.data, found)
+    columns = {heading: table[name] for name, heading in HEADINGS.items()}
+    if st.session_state.get(RANKING) == RANKINGS[1]:
+        del columns["Score"]
+    picking.pair_table(findings, "new links", found.arrays["pairs"], columns, ranked=True)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        export.link_buttons(findings)
+        st.caption(" ".join(["Click a pair to find it. A score only orders the pairs.", *found.notes]))
 
 
 def _held_out(scores: Record) -> list[LinkSet]:
@@ -97,8 +104,8 @@ def show(findings: Findings) -> list[LinkSet] | None:
     if reason := why_no_links(graph):
         st.caption(literal(reason))
         return None
-    left, middle, right = st.columns([1, 1.1, 1.1], gap="medium")
-    view = left.segmented_control(
+    controls = st.container(horizontal=True, gap="medium")
+    view = controls.segmented_control(
         "Show",
         VIEWS,
         default=VIEWS[0],
@@ -107,19 +114,22 @@ def show(findings: Findings) -> list[LinkSet] | None:
         disabled=not was_tested,
         persist_state="session",
     )
-    with right:
-        _choose_scorer(findings)
     is_new = view == VIEWS[0] or not was_tested
-    with middle:
-        count = choose_count(findings, "Links to draw", unlinked_count(graph)) if is_new else 0
+    with controls:
+        if is_new:
+            _choose_ranking(findings)
+        _choose_scorer(findings)
+        if is_new:
+            choose_count(findings, "Links to draw", unlinked_count(graph))
+    scores = findings.link_scores()
     if was_tested:
-        figure_row(findings.link_scores(), "link_auc", "link_ap", "link_precision_at_k", "link_node_precision_at_k")
+        figure_row(scores, "link_auc", "link_ap", "link_precision_at_k", "link_node_precision_at_k")
+        st.markdown(Trial.of(findings.data, scores).words if scores else "")
     else:
         st.caption("This run held no edges out, so it has no link scores.")
     if "edge_accuracy" in findings.run.scores:
         figure_row(findings.run.record, "edge_accuracy")
     if is_new:
-        _new_links(findings, count)
+        _new_links(findings)
         return None
-    scores = findings.link_scores()
     return _held_out(scores) if scores else []

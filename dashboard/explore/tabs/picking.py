@@ -43,9 +43,11 @@ def table(findings: Findings, name: str, columns: Mapping[str, Any], rows: np.nd
     )
 
 
-def pair_table(findings: Findings, name: str, pairs: np.ndarray, columns: Mapping[str, Any]) -> None:
-    names = findings.data.display_names
-    table(findings, name, {"Node": names[pairs[:, 0]], "and node": names[pairs[:, 1]], **columns}, pairs)
+def pair_table(
+    findings: Findings, name: str, pairs: np.ndarray, columns: Mapping[str, Any], *, ranked: bool = False
+) -> None:
+    names, ranks = findings.data.display_names, {"Rank": np.arange(1, len(pairs) + 1)} if ranked else {}
+    table(findings, name, {**ranks, "Node": names[pairs[:, 0]], "and node": names[pairs[:, 1]], **columns}, pairs)
 
 
 def class_side(title: str, labels: Labels) -> tuple[np.ndarray, Side]:
