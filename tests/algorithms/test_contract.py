@@ -18,6 +18,7 @@ from tests.support import graphs
 ALL = list(catalog.algorithms())
 NODE_LEVEL = [name for name in ALL if catalog.algorithms()[name].info.level == "node"]
 BRIEF = {"epochs": 2, "walks_per_node": 2, "dimensions": 8, "iterations": 3}
+REPEATS = {"epochs", "iterations", "walks_per_node"}
 
 
 def brief(name):
@@ -93,16 +94,60 @@ def test_awkward_graphs_give_finite_results_or_a_reason(name):
     assert set(refused) <= {"no labels", "no edges"}
 
 
+def ends(parameter):
+    return parameter.choices or ((False, True) if parameter.kind is bool else (parameter.low, parameter.high))
+
+
+def corners(kind):
+    """Every number at its lowest, and at its highest: under each choice, since some numbers matter only under one."""
+    declared = kind.declared().values()
+    numbers = [each for each in declared if each.kind in (int, float)]
+    choices = [{each.name: value} for each in declared if each not in numbers for value in ends(each)]
+    for choice in [{}, *(each for each in choices if kind.parse(each) != kind())]:
+        yield from ({each.name: ends(each)[end] for each in numbers} | choice for end in (0, 1))
+
+
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", ALL)
 def test_both_ends_of_every_range_run(name):
     data = ordinary(name)
     for parameter in catalog.algorithms()[name].declared().values():
-        ends = parameter.choices or ((False, True) if parameter.kind is bool else (parameter.low, parameter.high))
-        for value in ends:
-            if parameter.name in ("epochs", "iterations", "walks_per_node") and value == parameter.high:
-                continue  # only more of the same
+        for value in ends(parameter):
             vectors = nrl.embed(data, name, **brief(name) | {parameter.name: value}).vectors
             assert np.isfinite(vectors).all(), (parameter.name, value)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ALL)
+def test_all_the_ends_together_give_scores(name):
+    data = ordinary(name)
+    for settings in corners(catalog.algorithms()[name]):
+        settings |= {key: min(settings[key], 2) for key in settings.keys() & REPEATS}
+        record = experiment.perform(Request.checked(data, name, settings, tasks=["cluster"]))
+        assert np.isfinite(record.arrays["frames"]).all() and np.isfinite(list(record.scores.values())).all(), settings
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["svd", "mlp", "wl_kernel"])
+def test_both_ends_of_every_run_option_give_scores_or_a_reason(name):
+    refused = []
+    for option in RunOptions.declared().values():
+        for value in ends(option):
+            try:
+                scores = nrl.run(ordinary(name), name, **brief(name), **{option.name: value}).scores
+                assert "accuracy" in scores and np.isfinite(list(scores.values())).all(), (option.name, value)
+            except NotApplicableError as error:
+                refused.append(str(error))
+    assert refused == [f"20 folds need at least 20 labelled rows, and there are {ordinary(name).graph.rows}."]
+
+
+@pytest.mark.parametrize("name", catalog.projections())
+def test_the_ends_of_a_projection_give_points_alone_and_together(name):
+    kind, vectors = catalog.projections()[name], np.random.default_rng(0).standard_normal((30, 6))
+    alone = [{each.name: value} for each in kind.declared().values() for value in ends(each)]
+    for settings in (*alone, *corners(kind)):
+        points = nrl.project(vectors, name, **settings)
+        assert points.shape == (30, settings.get("dimensions", 2)) and np.isfinite(points).all(), settings
 
 
 @pytest.mark.parametrize("name", [name for name in NODE_LEVEL if name not in ("struc2vec", "mlp")])
