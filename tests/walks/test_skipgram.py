@@ -19,19 +19,8 @@ FREQUENCIES = np.arange(1, NODES + 1) ** 3
 RATE = 0.04
 
 
-class Recorded:
-    """An objective that remembers its questions."""
-
-    def __init__(self, objective):
-        self.objective = objective
-
-    def questions(self, nodes, state):
-        self.asked = self.objective.questions(nodes, state)
-        return self.asked
-
-
 def scrambled(objective, dimensions, **options):
-    model = SkipGram(NODES, dimensions, Recorded(objective), seed=0, **options)
+    model = SkipGram(NODES, dimensions, objective, seed=0, **options)
     random = np.random.default_rng(0)
     for matrix in (model.vectors, model.contexts):
         matrix[:] = random.normal(0, 1.3 * dimensions**-0.25, matrix.shape)
@@ -69,8 +58,9 @@ def test_updates_and_loss_match_a_dense_computation(dimensions, options, negativ
     vectors = model.vectors.astype(float)
     contexts = vectors if options.get("tied") else model.contexts.astype(float)
     walk = [3, 7, 3, 23, 0, 0, 22, 9]
-    loss, pairs = model.learn(np.array([[*walk, END, END]], np.int32), RATE, RATE, seed=0)
-    expected = dense_pass(model, vectors, contexts, walk, model.objective.asked)
+    batch = model.prepare(np.array([[*walk, END, END]], np.int32), seed=0)
+    loss, pairs = model.learn(batch, RATE, RATE)
+    expected = dense_pass(model, vectors, contexts, walk, (batch.targets, batch.signs))
     np.testing.assert_allclose(model.vectors, vectors, atol=5e-5)
     np.testing.assert_allclose(model.contexts, contexts, atol=5e-5)
     assert loss / pairs == pytest.approx(expected, rel=1e-4)
@@ -88,7 +78,7 @@ def test_a_wide_window_weighs_a_pair_by_its_nearness():
     apart = abs(np.subtract.outer(np.arange(len(walk)), np.arange(len(walk))))
     expected = np.zeros((NODES, 32))
     np.add.at(expected, walk, (np.maximum(window + 1 - apart, 0) / window * (apart > 0)) @ pull)
-    model.learn(np.tile(walk, (passes, 1)), rate, rate, seed=0)
+    model.learn(model.prepare(np.tile(walk, (passes, 1)), seed=0), rate, rate)
     assert np.linalg.norm(model.vectors / (passes * rate) - expected) < 0.03 * np.linalg.norm(expected)
 
 

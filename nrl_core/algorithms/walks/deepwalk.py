@@ -1,11 +1,17 @@
 """DeepWalk: word2vec on plain random walks."""
 
+from __future__ import annotations
+
+import math
 from collections.abc import Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from nrl_core.algorithms.walks.walk_method import WalkMethod, rate_setting
 from nrl_core.method import Info, Inputs, Step
 from nrl_core.parameters import choice
+
+if TYPE_CHECKING:
+    from nrl_core.graph import Graph
 
 
 class DeepWalk(WalkMethod):
@@ -18,6 +24,9 @@ class DeepWalk(WalkMethod):
     Unlike the paper's, the walks follow weights. There are fewer and longer ones (10 of 80 nodes, against 80 of 40),
     and the learning rate is lower. An epoch repeats its walks on a graph of up to 100 nodes, and where sinks cut the
     walks short. The preset `wide_window` suits sparse graphs such as citations.
+
+    From 4,096 nodes on, skip-gram runs on several cores. The nodes are then dealt at random into 2 to 16 parts, and
+    each part has a tree of its own. Above 40,000 nodes the default walks are fewer and shorter.
     """
 
     info = Info(
@@ -37,6 +46,9 @@ class DeepWalk(WalkMethod):
         "skipgram", "Predict a node from each of its companions in turn, or from their average.", main=True
     )
     learning_rate: float = rate_setting(0.01)
+
+    def questions(self, graph: Graph) -> float:
+        return math.log2(graph.nodes + 1) if self.objective == "hierarchical" else super().questions(graph)
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
         walker = self.walker(inputs.graph, seed)

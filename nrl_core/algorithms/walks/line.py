@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Literal
 
-from nrl_core.algorithms.walks.walk_method import rate_setting
+from nrl_core.algorithms.walks.walk_method import LARGE_GRAPH, narrower, rate_setting, token_seconds
 from nrl_core.method import Info, Inputs, Method, Step
-from nrl_core.parameters import choice, number
+from nrl_core.parameters import Value, choice, number
 
 if TYPE_CHECKING:
     from nrl_core.graph import Graph
 
 FEW_EDGES = 1_000
 """A graph with fewer edges is trained for as long as one with this many."""
+LIGHT_DRAWS, FEWEST_EPOCHS = 20_000_000, 20
+"""By default, about this many edges are drawn from a large graph."""
 
 
 class Line(Method):
@@ -47,17 +49,30 @@ class Line(Method):
     def unfit(self, graph: Graph) -> str | None:
         return None if graph.edges else "LINE learns from edges, and this graph has none."
 
+    @classmethod
+    def defaults_for(cls, graph: Graph) -> Mapping[str, Value]:
+        if graph.nodes <= LARGE_GRAPH:
+            return {}
+        epochs = max(LIGHT_DRAWS // max(graph.edges, 1), FEWEST_EPOCHS)
+        return {"epochs": min(epochs, cls().epochs)} | narrower(graph)
+
+    def seconds(self, graph: Graph) -> float:
+        orders = 2 if self.order == "both" else 1
+        tokens = 2 * orders * self.epochs * max(graph.edges, FEW_EDGES)
+        return tokens * token_seconds(self.dimensions // orders, 1, 1 + self.negatives)
+
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
         import numpy as np
 
         from nrl_core.backends.linalg import unit_rows
+        from nrl_core.cores import side_by_side
 
         if self.order != "both":
             yield from self._learn(inputs.graph, self.order, self.dimensions, seed)
             return
         first = self._learn(inputs.graph, "first", self.dimensions // 2, 2 * seed)
         second = self._learn(inputs.graph, "second", self.dimensions - self.dimensions // 2, 2 * seed + 1)
-        for halves in zip(first, second, strict=True):
+        while all(halves := side_by_side(lambda half: next(half, None), (first, second))):
             losses = [half.loss for half in halves if half.loss is not None]
             vectors = np.hstack([unit_rows(half.vectors) for half in halves])
             yield Step(halves[0].progress, vectors, sum(losses) / len(losses) if losses else None)

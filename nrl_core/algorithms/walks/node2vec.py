@@ -25,6 +25,9 @@ class Node2Vec(WalkMethod):
     cleanly; switch `add_context` off for the paper's output. An epoch repeats its walks on a graph of up to 100 nodes,
     and where sinks cut the walks short.
 
+    From 4,096 nodes on, training runs on several cores. The nodes are then dealt at random into 2 to 16 parts, and a
+    node's negatives come from its own part. Above 40,000 nodes the default walks are fewer and shorter.
+
     The preset `wide_window` suits sparse graphs such as citations, and `many_close_pairs` dense ones with hubs.
     """
 

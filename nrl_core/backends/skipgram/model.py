@@ -1,14 +1,25 @@
 """The two matrices of a skip-gram model."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from nrl_core.backends.sampling import stream
 from nrl_core.backends.skipgram.lanes import LANES
-from nrl_core.backends.skipgram.objectives import HierarchicalSoftmax, NegativeSampling
+from nrl_core.backends.skipgram.objectives import Objective
 from nrl_core.backends.skipgram.update import learn
 
 MEASURED_WINDOWS = 128
 """The loss of a batch is measured on about this many of its windows, each just before it is learnt."""
+
+
+class Batch(NamedTuple):
+    """Walks, the objective's questions at each place in them, and the stream that sizes their windows."""
+
+    walks: np.ndarray
+    targets: np.ndarray
+    signs: np.ndarray
+    state: np.uint64
 
 
 class SkipGram:
@@ -23,7 +34,7 @@ class SkipGram:
         self,
         nodes: int,
         dimensions: int,
-        objective: NegativeSampling | HierarchicalSoftmax,
+        objective: Objective,
         seed: int,
         *,
         window: int,
@@ -33,8 +44,8 @@ class SkipGram:
         summed: bool = False,
     ) -> None:
         self.objective, self.window, self.cbow, self.forward, self.summed = objective, window, cbow, forward, summed
-        self._inputs = _padded_zeros(nodes, dimensions)
-        self._outputs = self._inputs if tied else _padded_zeros(nodes, dimensions)
+        self._inputs = padded_zeros(nodes, dimensions)
+        self._outputs = self._inputs if tied else padded_zeros(nodes, dimensions)
         self._repeats = np.zeros(nodes, np.int32)
         self.vectors, self.contexts = self._inputs[:nodes, :dimensions], self._outputs[:nodes, :dimensions]
         self.vectors[:] = untrained(nodes, dimensions, seed)
@@ -43,13 +54,16 @@ class SkipGram:
         """A fresh array with a row per node."""
         return self.vectors + self.contexts if self.summed else self.vectors.copy()
 
-    def learn(self, walks: np.ndarray, rate: float, last_rate: float, seed: int) -> tuple[float, float]:
-        """Pass once over the walks while the rate falls. Returns the summed loss of some pairs, and their number."""
-        targets, signs = self.objective.questions(walks.ravel(), stream(seed, 1))
-        measure_every = 1 + walks.size // MEASURED_WINDOWS
+    def prepare(self, walks: np.ndarray, seed: int) -> Batch:
+        """This reads no vector, so it can go on while another batch is learnt."""
+        return Batch(walks, *self.objective.questions(walks.ravel(), stream(seed, 1)), stream(seed, 2))
+
+    def learn(self, batch: Batch, rate: float, last_rate: float) -> tuple[float, float]:
+        """Pass once over the batch while the rate falls. Returns the summed loss of some pairs, and their number."""
+        walks, targets, signs, state = batch
         return learn(
             self._inputs, self._outputs, walks, targets, signs, self._repeats, self.window, self.forward, self.cbow,
-            float(rate), float(last_rate), measure_every, stream(seed, 2),
+            False, float(rate), float(last_rate), 1 + walks.size // MEASURED_WINDOWS, state,
         )  # fmt: skip
 
 
@@ -58,7 +72,7 @@ def untrained(nodes: int, dimensions: int, seed: int) -> np.ndarray:
     return (np.random.default_rng(seed).random((nodes, dimensions), np.float32) - 0.5) * (2 / dimensions)
 
 
-def _padded_zeros(nodes: int, dimensions: int) -> np.ndarray:
+def padded_zeros(nodes: int, dimensions: int) -> np.ndarray:
     """A matrix with a spare last row, whose rows are whole vectors that each fill one cache line."""
     rows, width = nodes + 1, -(-dimensions // LANES) * LANES
     memory = np.zeros(rows * width + LANES, np.float32)

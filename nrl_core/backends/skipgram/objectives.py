@@ -64,6 +64,9 @@ class HierarchicalSoftmax:
         return targets, signs
 
 
+Objective = NegativeSampling | HierarchicalSoftmax
+
+
 @njit(cache=True)
 def _huffman(frequencies: np.ndarray, order: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
     """The parent and turn of the n leaves and then the n - 1 forks, the root last; and the tree's depth."""

@@ -1,14 +1,30 @@
 """Runs a skip-gram model over its batches and reports as it goes."""
 
 import math
-from collections.abc import Iterable, Iterator
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nrl_core.backends.sampling import stream
 from nrl_core.backends.skipgram.model import SkipGram
+from nrl_core.cores import side_by_side
 from nrl_core.errors import TrainingError
 from nrl_core.method import MAX_STEPS, Step
+
+MOST_COPIED_ROWS = 2_000_000
+"""Each step copies every vector, so a large graph gets fewer steps: about this many rows in all."""
+FEWEST_STEPS = 16
+
+
+class Advance(NamedTuple):
+    """How far training has come, with the summed loss of some pairs since the last advance, and their number."""
+
+    progress: float
+    loss: float
+    pairs: float
 
 
 def train(
@@ -20,20 +36,37 @@ def train(
     notes: tuple[str, ...] = (),
 ) -> Iterator[Step]:
     """Learn batches of `total` walks in all, at a rate that falls evenly to zero."""
-    yield Step(0.0, model.embedding())
+    return steps(model.embedding, _in_turn(model, batches, total, learning_rate, seed), notes)
+
+
+def _in_turn(
+    model: SkipGram, batches: Iterable[np.ndarray], total: int, learning_rate: float, seed: int
+) -> Iterator[Advance]:
+    """Each batch is made and prepared while the one before it is learnt."""
     random = np.random.default_rng(stream(seed, 4))
-    done = shown = 0
-    loss = pairs = 0.0
-    for walks in batches:
-        before, done = done, done + len(walks)
-        first_rate, last_rate = (learning_rate * (1 - count / total) for count in (before, done))
-        batch_loss, batch_pairs = model.learn(walks, first_rate, last_rate, int(random.integers(1 << 62)))
-        loss, pairs = loss + batch_loss, pairs + batch_pairs
+    prepared = (model.prepare(walks, int(random.integers(1 << 62))) for walks in batches)
+    done, batch = 0, next(prepared, None)
+    while batch:
+        before, done = done, done + len(batch.walks)
+        rates = (learning_rate * (1 - count / total) for count in (before, done))
+        work: list[Callable[[], Any]] = [partial(model.learn, batch, *rates), partial(next, prepared, None)]
+        measured, batch = side_by_side(operator.call, work)
+        yield Advance(done / total, *measured)
+
+
+def steps(embedding: Callable[[], np.ndarray], advances: Iterable[Advance], notes: tuple[str, ...]) -> Iterator[Step]:
+    """The untrained embedding, and then the embedding after some of the advances, with the mean loss in between."""
+    step = Step(0.0, embedding())
+    least_gap = min(len(step.vectors) / MOST_COPIED_ROWS, 1 / FEWEST_STEPS)
+    yield step
+    shown, loss, pairs = 0, 0.0, 0.0
+    for advance in advances:
+        loss, pairs = loss + advance.loss, pairs + advance.pairs
         # The picture changes fastest at first, so the early steps are closer together.
-        due = int(math.sqrt(done / total) * (MAX_STEPS - 1))
-        if due > shown:
-            vectors = model.embedding()
-            if not (math.isfinite(loss) and np.isfinite(vectors).all()):
+        due = int(math.sqrt(advance.progress) * (MAX_STEPS - 1))
+        if due > shown and advance.progress >= min(step.progress + least_gap, 1):
+            step = Step(advance.progress, embedding(), loss / pairs if pairs else None, notes=notes)
+            if not (math.isfinite(loss) and np.isfinite(step.vectors).all()):
                 raise TrainingError("The loss stopped being finite; lower the learning rate.")
-            yield Step(done / total, vectors, loss / pairs if pairs else None, notes=notes)
+            yield step
             shown, loss, pairs = due, 0.0, 0.0

@@ -31,9 +31,19 @@ def _tanh(x: Any) -> Any:
 
 @_inlined
 def _descend(
-    inputs: np.ndarray, rows: np.ndarray, rates: np.ndarray, outputs: np.ndarray, tile: Any, work: np.ndarray
+    inputs: np.ndarray,
+    rows: np.ndarray,
+    rates: np.ndarray,
+    outputs: np.ndarray,
+    tile: Any,
+    work: np.ndarray,
+    later_rows: np.ndarray,
+    later_tile: Any,
 ) -> None:
-    """One step on -Σ log σ(sign · input · output), over some input rows and a tile of output rows."""
+    """One step on -Σ log σ(sign · input · output), over some input rows and a tile of output rows.
+
+    A later step's rows are fetched from memory meanwhile, a little at a time.
+    """
     count, width, signs = len(rows), inputs.shape[1], lanes.load(work, _SIGNS, 0)
     for index in range(0, count, 2):
         other = min(index + 1, count - 1)
@@ -49,6 +59,9 @@ def _descend(
         lanes.store(work, _ERRORS, index * HALF, errors * lanes.halves(rates[index], rates[index + 1]))
     for column in range(0, width, LANES):
         targets, change = lanes.load(outputs, tile, column), lanes.zero_tile()
+        lanes.prefetch(outputs, later_tile, column)
+        for index in range(len(later_rows)):
+            lanes.prefetch(inputs, later_rows[index], column)
         for index in range(count):
             errors, vector = lanes.spread(work, _ERRORS, index * HALF), lanes.load(inputs, rows[index], column)
             change += errors * vector
@@ -117,6 +130,7 @@ def learn(
     window: int,
     forward: bool,
     cbow: bool,
+    grouped: bool,
     first_rate: float,
     last_rate: float,
     measure_every: int,
@@ -125,6 +139,7 @@ def learn(
     """Teach the nodes around each place in the walks that place's targets. Returns a sampled loss and its pair count.
 
     `targets` and `signs` have a row per place, in whole tiles. `repeats` is a zero per node, and is left so.
+    With `grouped`, a row of `walks` is one ready-made window of `window` nodes, and has one row of targets.
     """
     length, width, room = walks.shape[1], inputs.shape[1], 2 * window + 2
     rows, shares, rates = np.zeros(room, np.uint32), np.zeros(room, np.float32), np.zeros(room, np.float32)
@@ -132,20 +147,28 @@ def learn(
     spare, once = np.zeros(1, np.uint32), np.zeros(1, np.float32)
     spare[0], once[0] = len(inputs) - 1, 1
     loss = pairs = 0.0
-    unmeasured, fall = 0, (first_rate - last_rate) / walks.size
+    unmeasured, fall = 0, (first_rate - last_rate) / len(targets)
+    nodes, ahead = walks.reshape(-1), 2 if window > 1 else 6
     for walk in range(len(walks)):
-        end = length
+        end = 1 if grouped else length
         while end and walks[walk, end - 1] == END:
             end -= 1
         for place in range(end):
-            # As in word2vec, the window shrinks at random, so that nearer nodes count for more.
-            state, chance = uniform(state)
-            reach = 1 + int(chance * window)
-            low, high = max(place - reach, 0), min(place + 1 + (0 if forward else reach), end)
-            size, token = high - low - 1, walk * length + place
+            if grouped:
+                low, high, centre, size, token = 0, window, -1, window, walk
+                later = (walk + ahead) * length
+                later_rows = nodes[later : later + window]
+            else:
+                # As in word2vec, the window shrinks at random, so that nearer nodes count for more.
+                state, chance = uniform(state)
+                reach = 1 + int(chance * window)
+                low, high = max(place - reach, 0), min(place + 1 + (0 if forward else reach), end)
+                centre, size, token = place - low, high - low - 1, walk * length + place
+                later = token + window + ahead
+                later_rows = nodes[later : later + 1 + forward]
             if not size:
                 continue
-            count = _window(walks[walk, low:high], place - low, repeats, rows, shares)
+            count = _window(walks[walk, low:high], centre, repeats, rows, shares)
             if cbow:
                 _average(inputs, rows[:count], shares, size, mean)
             learners, weights = (spare[:1], once[:1]) if cbow else (rows[:count], shares[:count])
@@ -154,12 +177,11 @@ def learn(
             for start in range(0, targets.shape[1], TILE):
                 if not signs[token, start]:
                     break
-                upcoming = _tile(targets, min(token + 1 + forward, len(targets) - 1), start)
-                for column in range(0, width, LANES):
-                    lanes.prefetch(outputs, upcoming, column)
+                later_tile = _tile(targets, min(token + ahead, len(targets) - 1), start)
                 for slot in range(TILE):
                     work[_SIGNS, slot] = work[_SIGNS, HALF + slot] = signs[token, start + slot]
-                _descend(inputs, learners, rates, outputs, _tile(targets, token, start), work)
+                _descend(inputs, learners, rates, outputs, _tile(targets, token, start), work, later_rows, later_tile)
+                later_rows = later_rows[:0]
                 if not unmeasured:
                     loss += _loss(work, weights)
             if cbow:
