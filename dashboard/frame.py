@@ -15,6 +15,7 @@ def show() -> None:
     st.set_page_config("NRL Explorer", HERE / "icon.svg", layout="wide", initial_sidebar_state=290)
     st.logo(HERE / "logo.svg", icon_image=HERE / "icon.svg")
     st.html(HERE / "page.css")
+    st.html(HERE / "disconnected.css")
     pages = [st.Page("views/explore.py", title="Explore", default=True)]
     pages += [st.Page("views/compare.py", title="Compare")]
     pages += [st.Page("views/data.py", title="Data"), st.Page("views/runs.py", title="Runs")]

@@ -15,7 +15,7 @@ from dashboard import launch, server
 from dashboard.linked_view.files import address
 from nrl_core import scratch
 
-DRAWING_SECONDS = 0.6
+DRAWING_SECONDS = 0.4
 """What the browser needs for the first page once the server has sent it."""
 VISITOR_SECONDS = 3
 """How long the workers hold back for a first page that nobody has asked for yet."""

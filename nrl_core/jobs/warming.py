@@ -51,9 +51,10 @@ def rehearse(algorithm: str) -> None:
         deque(takewhile(lambda _: time.process_time() < deadline, steps), maxlen=0)
 
 
-def _project(name: str) -> None:
-    vectors = np.random.default_rng(0).standard_normal((1100, 8), dtype=np.float32)
-    deque(catalog.projection(name).steps(vectors, 0), maxlen=0)
+def _project(name: str, *sizes: int) -> None:
+    for rows in sizes:
+        vectors = np.random.default_rng(0).standard_normal((rows, 8), dtype=np.float32)
+        deque(catalog.projection(name).steps(vectors, 0), maxlen=0)
 
 
 def _draw() -> None:
@@ -149,8 +150,10 @@ class Compiler:
 
 WARMED: dict[str, Callable[[], object]] = {
     "layout": _draw,
-    "tsne": partial(_project, "tsne"),
+    "tsne": partial(_project, "tsne", 1100),
     "gat": partial(rehearse, "gat"),
     "gcn": partial(rehearse, "gcn"),
-    "umap": partial(_project, "umap"),
+    "umap": partial(_project, "umap", 300, 1100),
+    "large maps": partial(_project, "tsne", 4100),
 }
+"""In the order in which a newcomer is likely to need them. Projections have other kernels at other sizes."""

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 from playwright.sync_api import expect
 
 FLAGS = ["--disable-gpu-compositing", "--disable-accelerated-2d-canvas", "--disable-background-networking"]
+FLAGS += ["--disable-3d-apis"]  # Every page must draw without WebGL.
 
 
 def launch_chromium(playwright):

@@ -41,12 +41,12 @@ def wait_until(condition, seconds=60):
 
 
 @contextmanager
-def serving(home, *arguments, command=LAUNCH, port_flag="--port"):
+def serving(home, *arguments, command=LAUNCH, port_flag="--port", cwd=ROOT, **variables):
     port = free_port()
     with (home / "server.log").open("a") as log:
-        environment = os.environ | {"NRL_HOME": str(home)}
+        environment = os.environ | {"NRL_HOME": str(home)} | {name: str(value) for name, value in variables.items()}
         line = [*command, f"{port_flag}={port}", *arguments]
-        process = subprocess.Popen(line, cwd=ROOT, env=environment, stdout=log, stderr=log)
+        process = subprocess.Popen(line, cwd=cwd, env=environment, stdout=log, stderr=log)
     server = Server(f"http://127.0.0.1:{port}", home, process)
 
     def is_up():
