@@ -1,17 +1,23 @@
-"""t-SNE beside scikit-learn's, and the graph drawing beside igraph's DrL: `python -m benchmarks.maps [--large]`."""
+"""t-SNE, UMAP and the graph drawing beside their peers: `python -m benchmarks.maps`."""
 
 import argparse
 import random
+from collections.abc import Callable
+from functools import partial
 
 import igraph
 import numpy as np
+import openTSNE
 from sklearn.manifold import TSNE
 
 import nrl_core as nrl
 from benchmarks.timing import Timed, report, timed
+from nrl_core import catalog
 from nrl_core.backends.neighbours import nearest
 from nrl_core.backends.trustworthiness import trustworthiness
 from nrl_core.graph import Graph
+
+Peer = Callable[[np.ndarray, int], np.ndarray]
 
 
 def neighbour_recall(graph: Graph, points: np.ndarray) -> float:
@@ -26,14 +32,31 @@ def mean_trust(vectors: np.ndarray, run: Timed[np.ndarray]) -> float:
     return float(np.mean([trustworthiness(vectors, points) for points in run.results]))
 
 
-def compare_tsne(repeats: int) -> None:
-    vectors = nrl.embed("cora", "node2vec").vectors
-    nrl.project(vectors[:100], "tsne")
-    TSNE().fit_transform(vectors[:100])
-    ours = timed(lambda seed: nrl.project(vectors, "tsne", seed=seed), repeats)
-    theirs = timed(lambda seed: TSNE(random_state=seed).fit_transform(vectors), repeats)
-    quality = f"trustworthiness {mean_trust(vectors, ours):.4f} against {mean_trust(vectors, theirs):.4f}"
-    report("t-SNE of Cora's node2vec vectors", "scikit-learn", theirs.seconds, ours.seconds, quality)
+def compare_projection(name: str, cora: np.ndarray, peers: dict[str, Peer], repeats: int) -> None:
+    """Each peer has its own defaults, and every core where it can use them."""
+    nrl.project(cora, name)
+    ours = timed(lambda seed: nrl.project(cora, name, seed=seed), repeats)
+    for title, peer in peers.items():
+        peer(cora, 0)
+        theirs = timed(partial(peer, cora), repeats)
+        quality = f"trustworthiness {mean_trust(cora, ours):.4f} against {mean_trust(cora, theirs):.4f}"
+        work = f"{catalog.projections()[name].info.title} of Cora's node2vec vectors"
+        report(work, title, theirs.seconds, ours.seconds, quality)
+
+
+def scikit_tsne(vectors: np.ndarray, seed: int) -> np.ndarray:
+    return TSNE(random_state=seed).fit_transform(vectors)
+
+
+def open_tsne(vectors: np.ndarray, seed: int) -> np.ndarray:
+    return np.asarray(openTSNE.TSNE(n_jobs=-1, random_state=seed).fit(vectors))
+
+
+def whole_umap(vectors: np.ndarray, seed: int) -> np.ndarray:
+    """A seed would hold it to one thread, so it gets none."""
+    import umap
+
+    return umap.UMAP().fit_transform(vectors)
 
 
 def compare_layout(repeats: int) -> None:
@@ -56,22 +79,24 @@ def time_large() -> None:
     vectors = nrl.embed("pubmed", "node2vec").vectors
     for dimensions in (2, 3):
         run = timed(lambda seed, d=dimensions: nrl.project(vectors, "tsne", dimensions=d, seed=seed), 1)
-        print(f"t-SNE of PubMed in {dimensions}-D: {run.seconds:.1f} s, trustworthiness {mean_trust(vectors, run):.4f}")
-    for name in ("pubmed", "blogcatalog", "routers"):
+        trust = mean_trust(vectors, run)
+        print(f"| t-SNE of PubMed in {dimensions}-D | {run.seconds:.1f} s | trustworthiness {trust:.4f} |", flush=True)
+    for name in ("pubmed", "blogcatalog", "github", "routers"):
         data = nrl.load(name)
         run = timed(lambda seed, data=data: nrl.layout(data, seed=seed), 1)
-        print(f"Layout of {data.card.title} ({data.graph.nodes:,} nodes): {run.seconds:.1f} s")
+        print(f"| Layout of {data.card.title} | {run.seconds:.1f} s | {data.graph.nodes:,} nodes |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--large", action="store_true", help="also time PubMed, BlogCatalog and the routers")
     arguments = parser.parse_args()
-    compare_tsne(arguments.repeats)
+    cora = nrl.embed("cora", "node2vec").vectors
+    compare_projection("tsne", cora, {"scikit-learn": scikit_tsne, "openTSNE": open_tsne}, arguments.repeats)
+    compare_projection("umap", cora, {"umap-learn's UMAP()": whole_umap}, arguments.repeats)
     compare_layout(arguments.repeats)
-    if arguments.large:
-        time_large()
+    print()
+    time_large()
 
 
 if __name__ == "__main__":
