@@ -47,7 +47,8 @@ def serving(home, *arguments, command=LAUNCH, port_flag="--port", cwd=ROOT, **va
         environment = os.environ | {"NRL_HOME": str(home)} | {name: str(value) for name, value in variables.items()}
         line = [*command, f"{port_flag}={port}", *arguments]
         process = subprocess.Popen(line, cwd=cwd, env=environment, stdout=log, stderr=log)
-    server = Server(f"http://127.0.0.1:{port}", home, process)
+    base = f"/{arguments[arguments.index('--base-path') + 1]}" if "--base-path" in arguments else ""
+    server = Server(f"http://127.0.0.1:{port}{base}", home, process)
 
     def is_up():
         assert process.poll() is None, server.log
