@@ -4,7 +4,7 @@ import argparse
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -63,10 +63,8 @@ def from_file(explorer: Explorer, path: Path) -> None:
     start = time.perf_counter()
     chooser.set_input_files(path)
     explorer.press("Open in Explore")
-    wait(explorer, "The file to the graph's drawing", "view.graph.screen", start)
-    if not explorer.inspect("Boolean(view.hub.messages.live)"):
-        explorer.press("Train")
     wait(explorer, "The file to the first frame of node2vec", "view.embedding.screen", start)
+    wait(explorer, "The file to the graph's drawing", "view.graph.screen", start)
     wait(explorer, "The file to the scored, linked picture", SCORED, start)
     nodes, drawn = explorer.inspect("[view.scene.size, view.embedding.screen.x.filter(Number.isFinite).length]")
     print(f"| Points drawn | {drawn:,} of {nodes:,} |\n| Caption | {explorer.inspect('view.graph.caption.title')} |")
@@ -81,7 +79,7 @@ def project(explorer: Explorer, title: str) -> None:
     show(f"{title}, {explorer.inspect('view.hub.messages.picture.caption')}", [time.perf_counter() - start])
 
 
-def pointer(explorer: Explorer, rest: Callable[[], None]) -> None:
+def pointer(explorer: Explorer) -> None:
     show("Hover, per frame", [explorer.view.evaluate(HOVER) / 1000])
     for work, action in {
         "Zooming the graph": "view.graph.zoomBy(frames % 20 < 10 ? 1.1 : 1 / 1.1)",
@@ -92,10 +90,10 @@ def pointer(explorer: Explorer, rest: Callable[[], None]) -> None:
     times = []
     for _ in range(REPEATS):
         explorer.view.press("Escape")
-        rest()
+        time.sleep(2)
         times += laps(explorer, lambda: explorer.lasso_left_half("embedding"), "view.graph.root.dataset.lit > 1")
     show("A lasso around half of the picture to the other pane", times)
-    rest()
+    time.sleep(2)
     show("Hover over that selection, per frame", [explorer.view.evaluate(HOVER) / 1000])
 
 
@@ -123,7 +121,7 @@ def main() -> None:
                 f" ({peaks['rss'] / 1e9:.2f} GB counting shared pages in each) |"
             )
             settle(server)
-            pointer(explorer, lambda: time.sleep(2))
+            pointer(explorer)
 
 
 if __name__ == "__main__":
