@@ -1,20 +1,24 @@
-"""node2vec against gensim's skip-gram: `python -m benchmarks.node2vec [cora] [blogcatalog]`.
+"""node2vec against gensim's skip-gram and GRAPE: `python -m benchmarks.node2vec [cora] [blogcatalog]`.
 
-Our time includes the walks and every step's snapshot, on one thread. gensim gets ready-made walks and two workers.
-One row is our default, which adds each node's context vector; the other is the plain vectors, as gensim returns.
+Each may use every core. Our time includes the walks and every step's snapshot, and GRAPE's includes its walks; gensim
+gets ready-made ones. Our default adds each node's context vector, so a last row has the plain vectors, as gensim gives.
 """
 
 import argparse
 from collections import deque
 from functools import partial
+from importlib.util import find_spec
 
 import numpy as np
+import pandas as pd
 from gensim.models import Word2Vec
 
 import nrl_core as nrl
-from benchmarks.timing import report, timed
+from benchmarks.timing import Timed, report, timed
+from nrl_core import cores
 from nrl_core.algorithms.walks.node2vec import Node2Vec
 from nrl_core.backends.random_walks import END, Walker
+from nrl_core.backends.skipgram.blocks import FEWEST_NODES
 from nrl_core.backends.skipgram.corpus import Corpus
 from nrl_core.dataset import Dataset
 from nrl_core.evaluation.classify import classify
@@ -33,6 +37,7 @@ METHOD = Node2Vec(
 )
 REPEATS = {"cora": 3, "blogcatalog": 1}
 SPLITS = 3
+HAS_GRAPE = find_spec("ensmallen") is not None
 
 
 def ours(data: Dataset, add_context: bool, seed: int) -> np.ndarray:
@@ -45,7 +50,7 @@ def sentences(data: Dataset, seed: int) -> list[list[str]]:
     return [data.ids[walk[walk != END]].tolist() for batch in corpus for walk in batch]
 
 
-def theirs(data: Dataset, walks: list[list[str]], seed: int) -> np.ndarray:
+def gensim(data: Dataset, walks: list[list[str]], seed: int) -> np.ndarray:
     model = Word2Vec(
         walks,
         vector_size=METHOD.dimensions,
@@ -55,10 +60,38 @@ def theirs(data: Dataset, walks: list[list[str]], seed: int) -> np.ndarray:
         alpha=METHOD.learning_rate,
         sg=1,
         min_count=0,
-        workers=2,
+        workers=cores.on_machine(),
         seed=seed,
     )
     return model.wv[data.ids.tolist()]
+
+
+def grape(data: Dataset, repeats: int) -> Timed[list[np.ndarray]]:
+    """GRAPE's node and context vectors, at its own learning rate. Building its graph is not timed."""
+    from ensmallen import Graph, models
+
+    names = np.arange(data.graph.nodes).astype(str)
+    edges = pd.DataFrame(names[data.graph.pairs], columns=["subject", "object"], dtype=object)
+    graph = Graph.from_pd(directed=False, edges_df=edges, nodes_df=pd.DataFrame({"name": names}, dtype=object))
+    graph.enable()
+    rows = graph.get_node_ids_from_node_names(names.tolist())
+
+    def train(seed: int) -> list[np.ndarray]:
+        model = models.SkipGram(
+            embedding_size=METHOD.dimensions,
+            window_size=METHOD.window,
+            number_of_negative_samples=METHOD.negatives,
+            walk_length=METHOD.walk_length,
+            iterations=METHOD.walks_per_node,
+            epochs=METHOD.epochs,
+            return_weight=1.0,
+            explore_weight=1.0,
+            random_state=seed,
+            verbose=False,
+        )
+        return [vectors[rows] for vectors in model.fit_transform(graph)]
+
+    return timed(train, repeats)
 
 
 def quality(data: Dataset, results: list[np.ndarray]) -> str:
@@ -75,13 +108,19 @@ def quality(data: Dataset, results: list[np.ndarray]) -> str:
 def compare(name: str, repeats: int) -> None:
     data = nrl.load(name)
     walks = [sentences(data, seed) for seed in range(repeats)]
-    peer = timed(lambda seed: theirs(data, walks[seed], seed), repeats)
-    peer_quality = quality(data, peer.results)
-    for add_context in (True, False):
-        own = timed(partial(ours, data, add_context), repeats)
-        scores = f"micro/macro-F1 {quality(data, own.results)} against {peer_quality}"
-        work = f"node2vec, {data.card.title}" + ", `add_context=false`" * (not add_context)
-        report(work, "gensim, 2 workers", peer.seconds, own.seconds, scores)
+    own, plain = (timed(partial(ours, data, add_context), repeats) for add_context in (True, False))
+    peer = timed(lambda seed: gensim(data, walks[seed], seed), repeats)
+    own_quality, peer_quality = quality(data, own.results), quality(data, peer.results)
+    work, workers = f"node2vec, {data.card.title}", f"gensim, {cores.on_machine()} workers"
+    report(work, workers, peer.seconds, own.seconds, f"micro/macro-F1 {own_quality} against {peer_quality}")
+    if HAS_GRAPE:
+        fast = grape(data, repeats)
+        alone = quality(data, [vectors for vectors, _ in fast.results])
+        summed = quality(data, [vectors + contexts for vectors, contexts in fast.results])
+        scores = f"micro/macro-F1 {own_quality} against {alone}, or {summed} with its context vectors added"
+        report(work, "GRAPE", fast.seconds, own.seconds, scores)
+    scores = f"micro/macro-F1 {quality(data, plain.results)} against {peer_quality}"
+    report(f"{work}, `add_context=false`", workers, peer.seconds, plain.seconds, scores)
 
 
 def main() -> None:
@@ -90,8 +129,12 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, help="how many seeds to time and score")
     arguments = parser.parse_args()
     karate = nrl.load("karate")
-    ours(karate, True, 0)
-    theirs(karate, sentences(karate, 0), 0)
+    ours(nrl.load("communities", size=FEWEST_NODES), True, 0)
+    gensim(karate, sentences(karate, 0), 0)
+    if HAS_GRAPE:
+        grape(karate, 1)
+    else:
+        print("GRAPE is left out, since `ensmallen` is not installed.")
     for name in arguments.data:
         compare(name, arguments.repeats or REPEATS.get(name, 1))
 
