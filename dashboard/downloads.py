@@ -1,5 +1,6 @@
 """Download buttons whose files are made on a click, wait to be fetched, and go only to their own visitor."""
 
+import logging
 import mimetypes
 import threading
 from collections.abc import Callable
@@ -7,12 +8,24 @@ from typing import Any
 
 import streamlit as st
 from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from dashboard import errands, transfers, visitor
 
 KEPT_SECONDS = 60
 
 _timers: dict[str, threading.Timer] = {}
+_adding = threading.local()
+# Files are added outside any script, which is what makes them outlast one, and Streamlit would warn of that.
+logging.getLogger(get_script_run_ctx.__module__).addFilter(lambda _: not getattr(_adding, "now", False))
+
+
+def _put(place: str, content: bytes, file_name: str, mime: str) -> str:
+    _adding.now = True
+    try:
+        return runtime.get_instance().media_file_mgr.add(content, mime, place, file_name, is_for_static_download=True)
+    finally:
+        _adding.now = False
 
 
 def _hand_over(owner: str, content: bytes, file_name: str, mime: str) -> None:
@@ -20,15 +33,15 @@ def _hand_over(owner: str, content: bytes, file_name: str, mime: str) -> None:
 
     It names files by their content, so the same file, added at a place of our own, is kept until that is emptied.
     """
-    files, place = runtime.get_instance().media_file_mgr, f"{owner}/{file_name}"
+    place = f"{owner}/{file_name}"
 
     def let_go() -> None:
         _timers.pop(place, None)
-        files.add(b"", mime, place)
+        _put(place, b"", "", mime)
 
     if earlier := _timers.get(place):
         earlier.cancel()
-    transfers.downloads.issue(files.add(content, mime, place, file_name, is_for_static_download=True), owner)
+    transfers.downloads.issue(_put(place, content, file_name, mime), owner)
     timer = _timers[place] = threading.Timer(KEPT_SECONDS, let_go)
     timer.daemon = True
     timer.start()

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 from nrl_core import catalog, experiment
+from nrl_core.algorithms.costs import Costed
 from nrl_core.dataset import Dataset
 from nrl_core.errors import NrlError
 from nrl_core.jobs.pool import Workers, is_out_of_memory
@@ -49,6 +50,8 @@ def _perform(method: Method, options: RunOptions, tasks: tuple[str, ...], index:
 
 def memory(request: Request) -> int:
     """Roughly how many bytes one part of a run takes in a warm worker."""
+    if isinstance(request.method, Costed):
+        return int(request.method.memory(request.data.graph))
     graph, width = request.data.graph, getattr(request.method, "dimensions", USUAL_WIDTH)
     return BYTES_PER_NUMBER * graph.nodes * width + BYTES_PER_EDGE * graph.edges
 
