@@ -80,14 +80,16 @@ def fit(
     stops = np.unique(np.linspace(0, epochs, MAX_STEPS + 1).round().astype(int)).tolist()
     loss, stride = None, 1 + sum(inputs.graph.nodes > nodes for nodes in FEWER_STEPS_ABOVE)
     for stage, (done, stop) in enumerate(pairwise(stops)):
+        if stage % stride == 0:
+            with _reproducible(seed, stop):
+                step = _step(learner, done / epochs, loss)
+            yield step
         with _reproducible(seed, stop):
-            shown = [] if stage % stride else [_step(learner, done / epochs, loss)]
             for epoch in range(done + 1, stop + 1):
                 with average.set_aside(epoch):
                     loss = _train_epoch(learner, optimiser)
                 if epoch > warm_up:
                     best.consider(epoch)
-        yield from shown
     with _reproducible(seed, epochs + 1):
         best.restore()
         notes = (f"The result is epoch {best.epoch} of {epochs}, the best on validation labels.",) if best.epoch else ()

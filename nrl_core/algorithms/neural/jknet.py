@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal
 
 from nrl_core.algorithms.costs import Cost
@@ -19,7 +20,8 @@ class JKNet(base.MessagePassing):
 
     With concatenation they are layers × dimensions long. With the LSTM, each node gets its own attention over the
     layers. Input and training are as for GCN, except that self-training, which the paper lacks, is on by default: it
-    does better on validation labels. The labels_only preset turns it off, and is quicker.
+    does better on validation labels. The labels_only preset turns it off, and is twice as quick. On a
+    large graph it is off by default.
     """
 
     info = Info(
@@ -35,6 +37,7 @@ class JKNet(base.MessagePassing):
         },
     )
     cost = Cost(time=3, memory=1.7)
+    when_large = MappingProxyType({"self_training": 0})
 
     layers: int = base.layers(3, 16)
     combine: Literal["concat", "max", "lstm"] = choice(
