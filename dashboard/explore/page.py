@@ -144,7 +144,7 @@ def show(session: Session) -> None:
         data = _open_data(session)
         if data and (refusal := messages.why_too_large(data)):
             st.error(refusal)
-            data = None
+            data, session.train_now = None, False
     if data is None:
         return session.write_address()
     with st.sidebar:
