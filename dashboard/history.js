@@ -1,6 +1,6 @@
 // Keeps the Back button honest. Streamlit makes an entry each time the address is written, even when the page only
 // spells out the one it was given; here each thing that the user does makes one entry at most.
-if (!Object.hasOwn(history, "pushState")) {
+{
   const push = history.pushState.bind(history);
   let hasActed = false;
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (hasActed = true), true);
@@ -10,12 +10,11 @@ if (!Object.hasOwn(history, "pushState")) {
     hasActed = false;
   };
   // Explore and Compare ignore an address that they have just replaced, as a late echo. The mark tells them that it is not.
-  addEventListener("popstate", (event) => {
+  addEventListener("popstate", () => {
     hasActed = false;
     const address = new URL(location.href);
-    if (!event.isTrusted || !address.searchParams.has("data")) return;
+    if (!address.searchParams.has("data")) return;
     address.searchParams.set("back", "1");
     history.replaceState(history.state, "", address);
-    dispatchEvent(new PopStateEvent("popstate")); // Streamlit has already read the address without it.
   });
 }

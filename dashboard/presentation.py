@@ -34,8 +34,6 @@ def frame() -> None:
     st.session_state.setdefault(KEY, st.query_params.get(KEY) == "1")
     st.html(Path(__file__).with_suffix(".css"))
     with st.container(key="presenter", horizontal=True, vertical_alignment="center", width="content", wrap=False):
-        script = Path(__file__).with_name("history.js").read_text(encoding="utf-8")
-        st.container(key="history").html(f"<script>{script}</script>", unsafe_allow_javascript=True)
         first = st.container(key="presenting", horizontal=True, width="content", gap=None)
         if st.toggle("Present", key=KEY, help=HELP):
             first.toggle("Sidebar", key="presenting-sidebar")

@@ -18,6 +18,7 @@ from starlette.websockets import WebSocketClose
 from streamlit import config
 
 from dashboard import transfers, visitor
+from dashboard.history import HistoryScript
 from dashboard.hosts import LOOPBACK
 from dashboard.linked_view.files import FOLDER, address
 
@@ -59,7 +60,7 @@ def _trusted_hosts(app: ASGIApp) -> ASGIApp:
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(_trusted_hosts), Middleware(SameOrigin), Middleware(VisitorCookie), Middleware(transfers.Guard)]
+    return [Middleware(each) for each in (_trusted_hosts, SameOrigin, VisitorCookie, transfers.Guard, HistoryScript)]
 
 
 def routes() -> list[BaseRoute]:
