@@ -24,6 +24,8 @@ class Remote:
     sha256: str | None = None
     unpacked: str | None = None
     """Where NRL_DATA may hold the content of an archive instead."""
+    kilobytes: int = 1
+    """Its weight on the progress bar, among the files of one set."""
 
     @property
     def download_path(self) -> Path:

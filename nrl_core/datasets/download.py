@@ -39,8 +39,10 @@ def fetch(entry: Entry, progress: Progress | None = None) -> list[Path]:
     """The set's files on this machine, downloading those that are missing."""
     missing = [remote for remote in entry.remotes if remote.local() is None]
     report = progress or (lambda _: None)
-    for done, remote in enumerate(missing):
-        _download(entry.title, remote, _Meter(report, done / len(missing), 1 / len(missing)))
+    done, total = 0, sum(remote.kilobytes for remote in missing)
+    for remote in missing:
+        _download(entry.title, remote, _Meter(report, done / total, remote.kilobytes / total))
+        done += remote.kilobytes
     if missing:
         report(1.0)
     return [remote.local() or remote.download_path for remote in entry.remotes]

@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from nrl_core.datasets.catalogue import Remote, entries
+from nrl_core.datasets.download import fetch
 from nrl_core.datasets.named import load_entry
 from nrl_core.datasets.planetoid import unpickled
 from nrl_core.errors import DownloadError, InputError
@@ -110,3 +111,11 @@ def test_checksums_match_the_copies_under_nrl_data(nrl_data):
     assert len(remotes) > 25
     for remote in remotes:
         assert hashlib.sha256((nrl_data / remote.path).read_bytes()).hexdigest() == remote.sha256
+
+
+def test_a_large_file_takes_most_of_the_progress_bar(server):
+    url, shares = f"http://127.0.0.1:{server.server_port}/e", []
+    remotes = (Remote("Path/large.txt", url, kilobytes=9), Remote("Path/small.txt", url, kilobytes=1))
+    server.replies *= 2
+    fetch(replace(entries()["routers"], remotes=remotes), shares.append)
+    assert shares == sorted(shares) and pytest.approx(0.9) in shares
