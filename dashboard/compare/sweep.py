@@ -75,10 +75,13 @@ def results(desk: Desk, tracker: Tracker) -> None:
     first = next((markup.first_run(each) for each in cells if each.records), None)
     words, score = tracker.top_bar(f"{desk.choices.algorithm} sweep")
     deciding = standing.deciding_score(data, cells, score)
-    if (best := tracker.sweep.best_cell(deciding)) and deciding:
+    # A cell that was saved earlier is not the best of a sweep that has yet to start.
+    has_rivals = sum(bool(each.records) for each in cells) >= min(2, len(cells))
+    best = tracker.sweep.best_cell(deciding) if has_rivals else None
+    if best and deciding:
         lead = f"Best{' so far' * tracker.is_running} on {markup.in_sentence(VALIDATION + deciding)}: "
         news(words, lead, assignments(best.cell.values), markup.ties(best, cells, deciding), _verdict(cells, score))
-    elif first:
+    elif first and has_rivals:
         news(words, "This data has nothing to hold out, so no setting is called best.", "", "", _verdict(cells, score))
     else:
         title = f"{catalog.algorithms()[desk.choices.algorithm].info.title} on {data.card.title}"

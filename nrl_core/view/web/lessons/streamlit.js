@@ -37,11 +37,11 @@ function markStop(root) {
 export function markup({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".nrl-markup") ?? parentElement.appendChild(document.createElement("div"));
   const wanted = Object.assign(document.createElement("div"), { innerHTML: data });
-  const hadFocus = root.querySelector(":focus-visible");
+  const hadFocus = root.querySelector(":focus");
   root.className = "nrl-markup";
   update(root, wanted);
   const stop = markStop(root);
-  if (hadFocus) stop?.focus();
+  if (hadFocus) stop?.focus({ preventScroll: true });
   root.onclick = (event) => {
     const target = event.target.closest("[data-pick]");
     if (target) setTriggerValue("pick", (root.dataset.stop = target.dataset.pick));
