@@ -75,13 +75,13 @@ def after_installing(browser: Browser, folder: Path) -> None:
     use_empty(folder, "NRL_HOME", "NUMBA_CACHE_DIR", "PYTHONPYCACHEPREFIX")
     with launched(browser) as (explorer, seconds):
         show("First launch to the first picture, with no bytecode either, as after uv", seconds)
-        wait_until(is_compiled, 200)
+    subprocess.run([sys.executable, "-c", "import torch"], check=True)  # most of the bytecode that is still missing
     use_empty(folder, "NRL_HOME", "NUMBA_CACHE_DIR")
     start = time.perf_counter()
     with launched(browser) as (explorer, seconds):
         show("First launch to the first picture, with bytecode, as after pip", seconds)
         show("Then Cora's address to its finished page, with node2vec and t-SNE", first_train(explorer, 0))
-        wait_until(is_compiled, 200)
+        wait_until(is_compiled, 600)
         show("First launch to everything compiled, in the background", time.perf_counter() - start)
 
 

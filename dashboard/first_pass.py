@@ -2,25 +2,27 @@
 
 import streamlit as st
 
-KEY = "passes"
+PASSED, HELD = "first-pass-over", "charts-held-back"
 HEAD_START_SECONDS = 0.3
 
 
-def count() -> None:
-    st.session_state[KEY] = st.session_state.get(KEY, 0) + 1
-
-
 def holds_charts_back() -> bool:
-    """Whether to leave a chart out for now. If so, the page is drawn again in a moment."""
-    if st.session_state.get(KEY) != 1:
+    """Whether to leave a chart out for now. If so, `end` has the page drawn again in a moment."""
+    if PASSED in st.session_state:
         return False
-    is_first_call = [True]
+    st.session_state[HELD] = True
+    return True
 
-    @st.fragment(run_every=HEAD_START_SECONDS)
+
+def end() -> None:
+    """Its fragment is there on every pass, or Streamlit would log a timer that fired late."""
+    st.session_state[PASSED] = True
+    is_due, is_first_call = st.session_state.pop(HELD, False), [True]
+
+    @st.fragment(run_every=HEAD_START_SECONDS if is_due else None)
     def come_back() -> None:
-        if not is_first_call:
+        if is_due and not is_first_call:
             st.rerun()
         is_first_call.clear()
 
     come_back()
-    return True

@@ -21,7 +21,6 @@ def show() -> None:
     pages += [st.Page("views/data.py", title="Data"), st.Page("views/runs.py", title="Runs")]
     pages += [st.Page("views/learn.py", title="Learn")]
     page = st.navigation(pages, position="top")
-    first_pass.count()
     presentation.frame()
     try:
         reception.admit()
@@ -30,3 +29,4 @@ def show() -> None:
         st.error(literal(str(error)))
     reception.show_place()
     presentation.keep_in_address()
+    first_pass.end()

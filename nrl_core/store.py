@@ -26,7 +26,7 @@ LOCAL_OWNER = "local"
 DATA_PREFIX = "saved-"
 MOST_NAME_LETTERS = 100
 NEEDED_FACTS = {
-    "runs": {"algorithm", "parameters", "options", "tasks", "metric", "seconds", "created", "data", "data_title"},
+    "runs": {"algorithm", "parameters", "options", "tasks", "seconds", "created", "data", "data_title", "data_hash"},
     "data": {"summary", "dataset", "uploaded"},
 }
 

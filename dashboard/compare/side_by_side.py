@@ -77,7 +77,7 @@ def _pictures(desk: Desk, data: Dataset, runs: Mapping[str, Run]) -> list[messag
         else:
             request, job = desk.trainings.get(run_id, (None, board().job(visitor.store().owner, run_id)))
             title, caption = picks.title_of(request.description) if request else "", ""
-            waiting = (job.error if job else "") or "This run is not saved here."
+            waiting = (job and (job.result.unsaved if job.result else job.error)) or "This run is not saved here."
             # A run that was saved since the store was read calls for another pass too.
             if job and (job.state == "running" or visitor.store().run_folder(run_id).exists()):
                 waiting = "Training…"
