@@ -209,8 +209,11 @@ def _run(arguments: argparse.Namespace) -> int:
         print(run.unsaved, file=sys.stderr)
     if arguments.out:
         from nrl_core.export import Source, write_folder
+        from nrl_core.export.folder import left_out
 
         write_folder(run, arguments.out, Source(arguments.data, _data_options(arguments)))
+        if sentence := left_out(run):
+            print(sentence, file=sys.stderr)
     if arguments.json:
         print(json.dumps({"id": run.id, "scores": run.scores, "seconds": run.seconds, "notes": run.notes}, indent=2))
     else:

@@ -13,6 +13,19 @@ from nrl_core.runs import Run
 
 LEDGER = ".nrl-export.sha256"
 """A line per file written, as `sha256sum` prints it."""
+MOST_ROWS_IN_FULL = 250_000
+BULKY = ("vectors.w2v.txt", "projector_", "explore.html", "node_table.xlsx", "graph_table.xlsx", "embedding.svg")
+"""How the names begin of the files that would take minutes and gigabytes beyond that many rows."""
+
+
+def left_out(run: Run) -> str | None:
+    """A sentence on the files that a folder of this run lacks, if it is too large for them all."""
+    if len(run.vectors) <= MOST_ROWS_IN_FULL:
+        return None
+    return (
+        f"Above {MOST_ROWS_IN_FULL:,} rows, the folder leaves out the graph's drawing and its Gephi files, "
+        "explore.html, the SVG figure, the Excel table, and the word2vec and projector copies of the vectors."
+    )
 
 
 def _checksum(path: Path) -> str:
@@ -33,7 +46,9 @@ def write_folder(run: Run, folder: str | os.PathLike[str], source: Source | None
     folder = Path(folder).expanduser()
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        own, files = _own_files(folder), offered(Outcome.of(run, source))
+        own, in_full = _own_files(folder), not left_out(run)
+        files = offered(Outcome.of(run, source, drawn=in_full))
+        files = {name: make for name, make in files.items() if in_full or not name.startswith(BULKY)}
         if taken := [name for name in files if name not in own and os.path.lexists(folder / name)]:
             raise InputError(f"{folder / taken[0]} would be overwritten; move it, or choose another folder.")
         # Everything is made first, so that a failure leaves the earlier export whole.

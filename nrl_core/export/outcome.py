@@ -54,13 +54,13 @@ class Outcome:
     """Goes before the name of each file."""
 
     @classmethod
-    def of(cls, run: Run, source: Source | None = None) -> Self:
+    def of(cls, run: Run, source: Source | None = None, drawn: bool = True) -> Self:
         """The run's own findings, with the drawing and the new links worked out in this process."""
         scorer = run.record.facts.get("link_scorer", "cosine")
         return cls(
             run,
             source,
-            layout=_answer(questions.layout(run.data)) if run.data.level == "node" else None,
+            layout=_answer(questions.layout(run.data)) if drawn and run.data.level == "node" else None,
             clusters=run.record if "clusters" in run.record.arrays else None,
             new_links=None if why_no_links(run.data.graph) else _answer(questions.new_links(run, scorer)),
         )

@@ -58,6 +58,15 @@ def test_the_command_writes_every_file_under_the_users_ids(here, capsys):
     assert "'my edges.csv'" in (here / "out/repeat.sh").read_text()
 
 
+def test_a_very_large_run_leaves_out_the_bulky_files_and_says_so(here, capsys, monkeypatch):
+    monkeypatch.setattr(folder, "MOST_ROWS_IN_FULL", 33)
+    assert cli.main(["run", "my edges.csv", "svd", "--out", "out"]) == 0
+    assert "Above 33 rows" in capsys.readouterr().err
+    names = {path.name for path in (here / "out").iterdir()}
+    assert {"vectors.csv", "vectors.parquet", "node_table.csv", "embedding.png", "run.nrl"} <= names
+    assert not names & {"vectors.w2v.txt", "projector_vectors.tsv", "explore.html", "network.gexf", "pictures.png"}
+
+
 def _assert_repeats(run, source, here, monkeypatch, capsys):
     files = offered(Outcome(run, source))
     for name in ("repeat.py", "run.nrl"):
