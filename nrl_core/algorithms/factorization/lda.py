@@ -30,7 +30,7 @@ class LDA(TableMethod):
         equation=r"\theta_d \sim \mathrm{Dir}(\alpha), \quad z \sim \theta_d, \quad w \sim \beta_z",
         uses=EVERYTHING,
     )
-    cost = Cost(time=9, memory=1.6)
+    cost = Cost(time=9, memory=1.4)
     non_negative = True
 
     dimensions: int = number(16, 2, 128, "How many topics to find.", main=True, log=True)

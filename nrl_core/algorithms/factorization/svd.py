@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.factorization.table_method import EVERYTHING, TableMethod
 from nrl_core.method import Info
 from nrl_core.parameters import number
@@ -29,6 +30,7 @@ class SVD(TableMethod):
         equation=r"X \approx U_k \Sigma_k V_k^\top, \quad Z = U_k \Sigma_k",
         uses=EVERYTHING,
     )
+    cost = Cost(time=1.3, memory=0.65)
 
     dimensions: int = number(32, 2, 256, "How many singular vectors to keep.", main=True, log=True)
 

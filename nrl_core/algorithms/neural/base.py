@@ -111,7 +111,7 @@ class Neural(Costed):
     def memory(self, graph: Graph) -> float:
         columns, given = self.input_size(graph)
         hidden = self.cost.memory * graph.nodes * self.width * (self.depth + 2)
-        values = 4 * hidden + self.depth * self.extra_values(graph) + 9 * columns * self.width + 7 * given
+        values = 3.3 * hidden + self.depth * self.extra_values(graph) + 9 * columns * self.width + 5 * given
         return 4 * values + 60 * graph.simple.nnz * (self.depth + 1) ** 0.5
 
     def decay(self, inputs: Inputs) -> float:
