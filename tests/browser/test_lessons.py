@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from dashboard.lessons.frame.desk import PICKED
 from dashboard.lessons.frame.lesson import lessons
 from nrl_core.lessons.study import studies
 from tests.support.servers import wait_until
@@ -64,6 +65,9 @@ def test_every_lesson_draws_fits_a_projector_and_uses_the_answers_that_nrl_warm_
             expect(page.locator(".katex-error")).to_have_count(0)
             expect(page.get_by_role("link", name="Open in Explore")).to_have_attribute("href", re.compile("algorithm="))
             wait_until(lambda: page.get_by_test_id("stMain").evaluate(OVERFLOW) == 0)
+            if (control := part.steps[0]) not in ("", PICKED):
+                stops = page.get_by_role("radiogroup", name=control, exact=True).get_by_role("radio")
+                expect(stops).to_have_count(len(part.steps[1]))
     for study in studies():
         assert saved("cache/*") & {question.key for question in study.questions()}, study.compute.__name__
     assert saved("owners/*/runs/*") == runs
@@ -78,7 +82,8 @@ def test_editing_the_friends_changes_the_tables_and_the_drawing_together(learner
     learner.click("edges 2 0")
     expect(edges).to_have_count(15)
     expect(saras_first).to_have_text("1")
-    learner.click("marks 3 0")
+    for key in ("ArrowDown", *["ArrowRight"] * 10, "Enter"):  # On to the first feature of the next person.
+        page.keyboard.press(key)
     expect(saras_first).to_have_text("2")
 
     learner.choose("Part", "Train")
@@ -108,7 +113,7 @@ def test_the_address_keeps_the_place_and_the_presentation_switch(learner, page):
     wait_until(lambda: learner.address == {"lesson": "9", "part": "2", "present": "1"})
     page.reload()
     learner.sees("9-2")
-    expect(page.get_by_text("Try this.")).to_have_count(0)
+    expect(page.get_by_text("Try this.")).to_be_hidden()
     wait_until(lambda: page.get_by_test_id("stMain").evaluate(OVERFLOW) == 0)
 
 
@@ -122,3 +127,19 @@ def test_the_link_opens_the_lessons_own_training_in_explore(learner, explorer, p
     explorer.finished()
     assert explorer.address.items() >= {"data": "karate", "algorithm": "deepwalk", "window": "5"}.items()
     assert explorer.inspect("view.hub.messages.replay.losses") == losses
+
+
+def test_a_clicker_turns_the_main_control_and_then_goes_on(learner, page):
+    learner.open("lesson=3&present=1", "3-1")
+    expect(page.locator("html[data-presenter-keys] [data-clicker]")).to_be_attached()
+    chosen = page.get_by_role("radiogroup", name="In-out q").get_by_role("radio", checked=True)
+    for _ in range(4):
+        page.keyboard.press("PageDown")
+    expect(chosen).to_have_text("16")
+    page.keyboard.press("ArrowRight")
+    learner.sees("3-2")
+    page.keyboard.press("PageUp")
+    page.keyboard.press("PageUp")
+    expect(chosen).to_have_text("4")
+    page.get_by_role("button", name="Notes").click()
+    expect(page.get_by_text("Raise q to 16.")).to_be_visible()
