@@ -1,12 +1,16 @@
 """struc2vec's measure of how alike two nodes' surroundings are, ring by ring, with the paper's three shortcuts."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 
 from nrl_core.backends.jit import njit
+from nrl_core.cores import side_by_side
 
 BINS_PER_DOUBLING = 8
 """Degrees closer than 9% count as one, which keeps a dense graph's sequences short. Up to 12 all are told apart."""
+SOURCES_PER_PIECE = 256
 
 
 def ring_histograms(adjacency: sparse.csr_array, layers: int) -> tuple[np.ndarray, np.ndarray]:
@@ -15,7 +19,8 @@ def ring_histograms(adjacency: sparse.csr_array, layers: int) -> tuple[np.ndarra
     bins = np.unique(np.round(np.log2(degrees) * BINS_PER_DOUBLING), return_inverse=True)[1]
     typical = np.bincount(bins, degrees) / np.bincount(bins)
     counts = np.zeros((layers, len(bins), len(typical)), np.int32)
-    _count_rings(adjacency.indptr, adjacency.indices, bins, counts)
+    count_from = partial(_count_rings, adjacency.indptr, adjacency.indices, bins, counts)
+    side_by_side(count_from, range(0, len(bins), SOURCES_PER_PIECE))
     return counts, typical
 
 
@@ -39,10 +44,10 @@ def candidate_pairs(counts: np.ndarray, degrees: np.ndarray, random: np.random.G
 
 
 @njit(cache=True, nogil=True)
-def _count_rings(indptr: np.ndarray, indices: np.ndarray, bins: np.ndarray, counts: np.ndarray) -> None:
+def _count_rings(indptr: np.ndarray, indices: np.ndarray, bins: np.ndarray, counts: np.ndarray, first: int) -> None:
     nodes = len(bins)
     queue, seen_from = np.zeros(nodes, np.int32), np.zeros(nodes, np.int32)
-    for source in range(nodes):
+    for source in range(first, min(first + SOURCES_PER_PIECE, nodes)):
         queue[0], seen_from[source] = source, source + 1
         counts[0, source, bins[source]] = 1
         head, tail = 0, 1

@@ -47,10 +47,11 @@ class Struc2Vec(WalkMethod):
 
         from nrl_core.backends.role_walks import RoleWalker
         from nrl_core.backends.structural_distance import candidate_pairs, ring_distances, ring_histograms
+        from nrl_core.cores import side_by_side
 
         rings, degrees = ring_histograms(graph.simple, self.layers)
         pairs = candidate_pairs(rings, degrees, np.random.default_rng(seed))
-        distances = np.cumsum([ring_distances(ring, degrees, pairs) for ring in rings], axis=0)
+        distances = np.cumsum(side_by_side(lambda ring: ring_distances(ring, degrees, pairs), rings), axis=0)
         return RoleWalker(graph.nodes, pairs, distances, self.stay)
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
