@@ -1,6 +1,7 @@
 """A class on one server, on loopback: thirty visitors training at once, then the server's memory over 200 runs."""
 
 import argparse
+import itertools
 import json
 import statistics
 import tempfile
@@ -15,7 +16,7 @@ import psutil
 from tests.support.servers import Server
 from tests.support.visitors import Visitor, serving_a_class
 
-RUNS_A_VISITOR = 5
+_seeds = itertools.count(2000)
 
 
 @dataclass(frozen=True)
@@ -58,16 +59,14 @@ def trainings(students: list[Student]) -> int:
     return len({facts["training_seconds"] for each in students for facts in each.saved})
 
 
-def memory_over(server: Server, query: str, runs: int) -> list[float]:
-    """The server's resident megabytes after each run. Visitors come, train a few times and close their tab."""
+def memory_over(server: Server, query: str, runs: int, each: int) -> list[float]:
+    """The server's resident megabytes after each run. Visitors come, train `each` times and close their tab."""
     process, sizes = psutil.Process(server.process.pid), []
-    for first in range(0, runs, RUNS_A_VISITOR):
+    for _ in range(runs // each):
         visitor = Visitor(server)
-        with visitor.tab(f"{query}&seed={2000 + first}") as tab:
-            for done in range(RUNS_A_VISITOR):
-                if done:
-                    tab.open(f"{query}&seed={2000 + first + done}")
-                tab.finished()
+        with visitor.tab(page="runs") as tab:
+            for done in range(each):
+                tab.open(f"{query}&seed={next(_seeds)}").finished()
                 assert len(visitor.runs) == done + 1 and not tab.errors
                 sizes.append(process.memory_info().rss / 1e6)
     return sizes
@@ -98,10 +97,11 @@ def _report_lesson(server: Server, size: int) -> None:
 
 
 def _report_memory(server: Server, runs: int) -> None:
-    sizes = memory_over(server, "data=communities&data.size=1000&algorithm=node2vec&walks_per_node=2&epochs=1", runs)
-    marks = [runs * tenth // 10 for tenth in (1, 2, 4, 6, 8, 10)]
-    what = f"Server's memory after {', '.join(map(str, marks))} runs of 1,000 nodes, {RUNS_A_VISITOR} a visitor"
-    _row(what, ", ".join(f"{sizes[mark - 1]:.0f}" for mark in marks) + " MB")
+    query = "data=communities&data.size=1000&algorithm=node2vec&walks_per_node=2&epochs=1"
+    for count, each, who in ((runs, runs, "in one tab"), (runs // 2, 5, "more, with a new visitor for every five")):
+        sizes, marks = memory_over(server, query, count, each), [count * tenth // 10 for tenth in (1, 2, 4, 6, 8, 10)]
+        what = f"Server's memory after {', '.join(map(str, marks))} runs {who} (1,000 nodes)"
+        _row(what, ", ".join(f"{sizes[mark - 1]:.0f}" for mark in marks) + " MB")
 
 
 def main() -> None:

@@ -23,6 +23,8 @@ class Presence:
     ) -> None:
         """`current` names the tab that the calling thread serves. By default each owner has one, always open."""
         self._current, self._is_open, self._absence_seconds = current, is_open, absence_seconds
+        self.when_gone: Callable[[str], object] = lambda name: None
+        """Is told the name of each tab that has stayed away too long."""
         self._tabs: dict[tuple[str, str], Tab] = {}
         self._lock = threading.Lock()
 
@@ -51,3 +53,4 @@ class Presence:
                     tab.seen = now
                 elif now - tab.seen > self._absence_seconds:
                     del self._tabs[key]
+                    self.when_gone(tab.name)

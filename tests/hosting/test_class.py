@@ -55,7 +55,7 @@ def test_a_class_trains_at_once_with_no_error_and_no_lost_job(server):
 
 
 def test_the_servers_memory_stays_flat(server):
-    sizes = classroom.memory_over(server, "data=communities&data.size=300&algorithm=svd", 15)
+    sizes = classroom.memory_over(server, "data=communities&data.size=300&algorithm=svd", 15, 5)
     assert sizes[-1] - sizes[4] < 30
 
 
