@@ -62,4 +62,4 @@ def files_in_use() -> set[Path]:
     return found
 
 
-dispatcher.FunctionCache = _cache_for
+dispatcher.FunctionCache = _cache_for  # type: ignore[attr-defined]

@@ -70,7 +70,7 @@ class Desk:
         key, chosen = f"lesson-{self.name}-{label}", self.memory.get(label, default)
         # The memory decides, since a clicker can change it too.
         st.session_state[key] = self.memory[label] = chosen if chosen in options else default
-        return self.controls.segmented_control(
+        self.controls.segmented_control(
             label,
             options,
             required=True,
@@ -79,6 +79,7 @@ class Desk:
             help=help or None,
             on_change=lambda: self.memory.update({label: st.session_state[key]}),
         )
+        return self.memory[label]
 
     def another(self, label: str, count: int) -> int:
         """A button that goes round the numbers below `count`."""

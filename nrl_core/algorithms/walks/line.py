@@ -72,7 +72,7 @@ class Line(Method):
             return
         first = self._learn(inputs.graph, "first", self.dimensions // 2, 2 * seed)
         second = self._learn(inputs.graph, "second", self.dimensions - self.dimensions // 2, 2 * seed + 1)
-        while all(halves := side_by_side(lambda half: next(half, None), (first, second))):
+        while len(halves := list(filter(None, side_by_side(lambda half: next(half, None), (first, second))))) == 2:
             losses = [half.loss for half in halves if half.loss is not None]
             vectors = np.hstack([unit_rows(half.vectors) for half in halves])
             yield Step(halves[0].progress, vectors, sum(losses) / len(losses) if losses else None)

@@ -53,7 +53,8 @@ class Descent:
         pulls: list[Callable[[], float | None]]
         pulls = [partial(attract, positions, *self.affinities, self.pull, *span) for span in self.spans]
         if mesh.suits(positions):
-            closeness = side_by_side(operator.call, [partial(mesh.repel_on_mesh, positions, self.push), *pulls])[0]
+            pulls.insert(0, partial(mesh.repel_on_mesh, positions, self.push))
+            closeness: float | None = side_by_side(operator.call, pulls)[0]
         else:
             side_by_side(operator.call, pulls)
             closeness = repel(positions, self.tree_order, self.push)
