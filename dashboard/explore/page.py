@@ -26,7 +26,7 @@ from nrl_core.view.messages import LinkSet
 SMALL_NODES, SMALL_EDGES = 1_000, 10_000
 """Up to this size, a change of setting retrains by itself."""
 INSTANT_NODES, INSTANT_SECONDS = 300, 0.4
-"""Up to this size the result is waited for a moment, which is quicker than polling for it."""
+"""Up to this size the result is waited for a moment, and another if it is half done, which is quicker than polling."""
 
 TABS: dict[str, Callable[[Findings], list[LinkSet] | None]] = {
     "Clusters": clusters.show,
@@ -77,8 +77,8 @@ def _train_if_due(session: Session, data: Dataset) -> str:
     is_small = graph.nodes <= SMALL_NODES and graph.edges <= SMALL_EDGES
     if is_asked or (choices.training != session.training and (is_small or visitor.store().has_run(request))):
         session.train(request, choices.training)
-        if session.job and graph.nodes <= INSTANT_NODES:
-            session.job.wait(INSTANT_SECONDS)
+        if (job := session.job) and graph.nodes <= INSTANT_NODES and not job.wait(INSTANT_SECONDS):
+            job.wait(INSTANT_SECONDS if job.progress > 0.5 else 0)
     return ""
 
 

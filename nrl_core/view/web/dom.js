@@ -32,6 +32,11 @@ export function iconButton(name, label, onclick) {
   return setIcon(element("button", { type: "button", className: "lv-icon", onclick }), name, label);
 }
 
+/** Writing the same text again would still replace its node, and make the browser restyle much of the page. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 export function sizedContext(canvas) {
   const ratio = window.devicePixelRatio || 1;
   const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * ratio));

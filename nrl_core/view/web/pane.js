@@ -1,7 +1,7 @@
 // One picture. The base canvas holds everything at rest; the overlay holds only what is lit, so hover stays cheap.
 
 import { Camera } from "./camera.js";
-import { count, element, iconButton, sizedContext } from "./dom.js";
+import { count, element, iconButton, setText, sizedContext } from "./dom.js";
 import * as paint from "./paint.js";
 import { FEW_ROWS } from "./scene.js";
 
@@ -71,7 +71,7 @@ export class Pane {
   }
 
   setCaption(text) {
-    this.caption.textContent = this.caption.title = text;
+    setText(this.caption, (this.caption.title = text));
   }
 
   zoomBy(factor, about) {

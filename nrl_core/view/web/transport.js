@@ -1,6 +1,6 @@
 // The bar under the panes: morph on the left; replay or live progress, and the loss curve, on the right.
 
-import { element, iconButton, setIcon, sizedContext } from "./dom.js";
+import { element, iconButton, setIcon, setText, sizedContext } from "./dom.js";
 import { Dial } from "./motion.js";
 
 const REPLAY_MS = 5000;
@@ -69,7 +69,7 @@ export class Transport {
       this.#isPlaying = this.replay.isPlaying;
       setIcon(this.playButton, ...(this.#isPlaying ? ["pause", "Pause"] : ["play", "Replay the training"]));
     }
-    this.status.textContent = live ? live.status : steps ? `Step ${step}/${steps}` : "";
+    setText(this.status, live ? live.status : steps ? `Step ${step}/${steps}` : "");
     this.scrubber.ariaValueText = this.status.textContent;
     this.#drawLoss((live ?? replay)?.losses ?? [], live || !replay ? 1 : replay.progress[step], theme);
   }
@@ -95,6 +95,6 @@ export class Transport {
     context.beginPath();
     context.arc(...spot(past.at(-1)), 2.8, 0, 2 * Math.PI);
     context.fill();
-    this.loss.textContent = `loss ${past.at(-1)[1].toPrecision(3)}`;
+    setText(this.loss, `loss ${past.at(-1)[1].toPrecision(3)}`);
   }
 }

@@ -1,7 +1,7 @@
 // The two linked panes. It joins the hub's messages and the pointer to what is drawn; Python decides the content.
 
 import { drawTooltip, pictureOf, themeOf } from "./common.js";
-import { count, element, iconButton } from "./dom.js";
+import { count, element, iconButton, setText } from "./dom.js";
 import { fillGallery } from "./gallery.js";
 import { Player } from "./inside/player.js";
 import { fillLegend } from "./legend.js";
@@ -209,12 +209,12 @@ export class LinkedView {
 
     graph.setCaption(player.sheet?.caption || this.#graphCaption());
     graph.root.classList.toggle("lv-telling", Boolean(player.sheet?.caption));
-    graph.message.textContent = drawing ? "" : ((this.#current("drawing") ?? layout)?.message ?? "");
+    setText(graph.message, drawing ? "" : ((this.#current("drawing") ?? layout)?.message ?? ""));
     const caption = (live?.points ? live : isReplaying ? replay : picture)?.caption;
     embedding.setCaption([caption, embedding.thinning].filter(Boolean).join("; "));
-    embedding.message.textContent = shown ? "" : (running?.status ?? picture?.message ?? "");
+    setText(embedding.message, shown ? "" : (running?.status ?? picture?.message ?? ""));
     this.clearButton.hidden = !this.selection.length;
-    this.clearButton.textContent = `${count(this.selection.length)} selected ✕`;
+    setText(this.clearButton, `${count(this.selection.length)} selected ✕`);
     drawTooltip(this.tooltip, this.#hovered, this.#hoveredPane, scene, style);
     this.root.dataset.state = live ? "live" : inMotion ? "moving" : "resting";
     if (inMotion || player.dial.isPlaying) this.requestFrame();

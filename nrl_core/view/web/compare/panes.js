@@ -1,7 +1,7 @@
 // Several runs side by side, with one selection, one colouring and a morph from one run into another.
 
 import { drawTooltip, pictureOf, themeOf } from "../common.js";
-import { count, element, iconButton } from "../dom.js";
+import { count, element, iconButton, setText } from "../dom.js";
 import { fillLegend } from "../legend.js";
 import { Dial, ease, Glide, mix } from "../motion.js";
 import { Pane } from "../pane.js";
@@ -132,15 +132,15 @@ export class ComparedView {
       pane.title.replaceChildren(element("i", { className: "cv-letter" }, letter), title);
       pane.setCaption(isMorphed ? `${Math.round(100 * morph.value)}% of the way to ${letters[1]}` : caption);
       pane.root.classList.toggle("cv-morphed", isMorphed);
-      pane.message.textContent = shown[index] ? "" : message;
+      setText(pane.message, shown[index] ? "" : message);
       pane.show(shown[index]?.points ?? null, 0);
       pane.draw(scene, style, [], lit, theme, inMotion);
     });
     this.morphBar.style.visibility = canMorph ? "" : "hidden";
     this.slider.value = morph.value;
-    this.ends.forEach((end, index) => (end.textContent = letters[index] ?? ""));
+    this.ends.forEach((end, index) => setText(end, letters[index] ?? ""));
     this.clearButton.hidden = !this.selection.length;
-    this.clearButton.textContent = `${count(this.selection.length)} selected ✕`;
+    setText(this.clearButton, `${count(this.selection.length)} selected ✕`);
     drawTooltip(this.tooltip, under ? row : null, under, scene, style);
     this.root.dataset.state = inMotion ? "moving" : "resting";
     if (inMotion) this.requestFrame();

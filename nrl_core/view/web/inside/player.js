@@ -1,6 +1,6 @@
 // Plays a method's workings over the panes, a sheet at a time.
 
-import { element, iconButton, setIcon } from "../dom.js";
+import { element, iconButton, setIcon, setText } from "../dom.js";
 import { Dial, ease } from "../motion.js";
 import { Multiples } from "./multiples.js";
 import { fillSentence } from "./sentence.js";
@@ -97,7 +97,7 @@ export class Player {
     this.sentence.hidden = !sheet?.window;
     if (sheet?.window) fillSentence(this.sentence, workings.sentence, sheet.window, look, (at) => this.open(at));
     Object.assign(this.slider, { max: last, value: place });
-    this.status.textContent = `${place + 1}/${last + 1}`;
+    setText(this.status, `${place + 1}/${last + 1}`);
     setIcon(this.button, ...(this.dial.isPlaying ? ["pause", "Pause the workings"] : ["play", "Play the workings"]));
   }
 }
