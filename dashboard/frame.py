@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import first_pass, presentation, reception
+from dashboard import first_pass, memory, presentation, reception
 from dashboard.text import literal
 from nrl_core.errors import NrlError
 
@@ -29,4 +29,5 @@ def show() -> None:
         st.error(literal(str(error)))
     reception.show_place()
     presentation.keep_in_address()
+    memory.forget_old_widgets()
     first_pass.end()

@@ -1,7 +1,6 @@
 """What surrounds the pages: the Host and Origin checks, the visitor cookie, the view's files and the workers."""
 
 import asyncio
-import gc
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -17,15 +16,14 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
-from streamlit import config, runtime
+from streamlit import config
 
-from dashboard import transfers, visitor
+from dashboard import memory, transfers, visitor
 from dashboard.history import HistoryScript
 from dashboard.hosts import LOOPBACK
 from dashboard.linked_view.files import FOLDER, address
 
 COOKIE_SECONDS = 365 * 24 * 3600
-COLLECTING_SECONDS = 10
 
 
 class SameOrigin:
@@ -76,19 +74,6 @@ def apologise(error: Exception) -> bool:
     return True
 
 
-def _let_go(tab: str) -> None:
-    """Streamlit keeps a closed tab's session, with its data and run, until some other tab closes minutes later."""
-    if not runtime.get_instance().is_active_session(tab):
-        runtime.get_instance().close_session(tab)
-
-
-async def _collect_garbage() -> None:
-    """In place of a collection after every script. Python's own go by counts of objects, and arrays are few."""
-    while True:
-        await asyncio.sleep(COLLECTING_SECONDS)
-        gc.collect()
-
-
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
     """The workers start warming before the first browser connects."""
@@ -97,8 +82,8 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
     if visitor.is_shared():
         config.set_option("server.maxUploadSize", visitor.limits().upload_mb)
     workers, loop = board(), asyncio.get_running_loop()
-    workers.presence.when_gone = lambda tab: loop.call_soon_threadsafe(_let_go, tab)
-    collecting = asyncio.create_task(_collect_garbage())
+    workers.presence.when_gone = lambda tab: loop.call_soon_threadsafe(memory.forget_tab, tab)
+    collecting = asyncio.create_task(memory.collect_garbage())
     try:
         yield
     finally:

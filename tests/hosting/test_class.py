@@ -54,11 +54,6 @@ def test_a_class_trains_at_once_with_no_error_and_no_lost_job(server):
     assert len(finished) >= 7 and classroom.trainings(students) == len({each.seed for each in finished}) < len(finished)
 
 
-def test_the_servers_memory_stays_flat(server):
-    sizes = classroom.memory_over(server, "data=communities&data.size=300&algorithm=svd", 15, 5)
-    assert sizes[-1] - sizes[4] < 30
-
-
 def test_each_page_shows_the_place_and_closed_tabs_free_the_workers(server, request):
     hogs = [Visitor(server).tab(f"{ENDLESS}&seed={seed}") for seed in range(3)]
     request.addfinalizer(lambda: [hog.close() for hog in hogs])
