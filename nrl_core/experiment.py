@@ -30,7 +30,7 @@ from nrl_core.request import Request
 Part = Callable[[Report], Record]
 TRAINING_SHARE = 0.95
 """Of a part's progress; scoring takes the rest."""
-SCORING_SECONDS_PER_ROW = 4e-5
+SCORING_SECONDS_PER_ROW = 7e-5
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:
@@ -105,7 +105,9 @@ def whole_graph_part(request: Request, report: Report) -> Record:
     with one_blas_thread():
         for step in steps(request):
             losses.append((step.progress, np.nan if step.loss is None else step.loss))
-            report(Update(step.progress * TRAINING_SHARE, step.loss, camera.take(step.progress, step.vectors)))
+            metric = request.picture_metric(step.vectors.shape[1])
+            frame = camera.take(step.progress, step.vectors, metric)
+            report(Update(step.progress * TRAINING_SHARE, step.loss, frame))
         arrays = {
             "vectors": step.vectors.astype(np.float32, copy=False),
             "losses": np.array(losses, dtype=np.float32),
@@ -113,8 +115,8 @@ def whole_graph_part(request: Request, report: Report) -> Record:
             "frame_progress": np.array(camera.moments, dtype=np.float32),
             **{f"inside_{name}": array for name, array in step.inside.items()},
         }
-        trained = Record({}, {"training_seconds": time.perf_counter() - start}, arrays, step.notes)
-        return Record.merge([trained, *_score(request, step)])
+        facts = {"training_seconds": time.perf_counter() - start, "picture_metric": metric}
+        return Record.merge([Record({}, facts, arrays, step.notes), *_score(request, step)])
 
 
 def links_part(request: Request, report: Report) -> Record:

@@ -38,6 +38,8 @@ class Info:
     """What it takes into account where the data has it. Front ends tell the user what it ignores."""
     euclidean: bool = False
     """Set where a node vector's length carries meaning, so that clusters and neighbours do not go by angle alone."""
+    lengths_follow_degree: bool = False
+    """Set where a few hubs would fill a picture of the vectors, so that it shows their directions."""
     max_nodes: int | None = None
     max_graphs: int | None = None
     presets: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nrl_core.backends.linalg import principal_components
-from nrl_core.evaluation.geometry import centred
+from nrl_core.evaluation.geometry import centred, for_metric
 
 MOST_REPLAY_POINTS = 1_500_000
 ANCHOR_PULL = 0.15
@@ -44,11 +44,11 @@ class Camera:
         self.moments: list[float] = []
         self.axes: np.ndarray | None = None
 
-    def take(self, progress: float, vectors: np.ndarray) -> np.ndarray | None:
+    def take(self, progress: float, vectors: np.ndarray, metric: str = "euclidean") -> np.ndarray | None:
         if self.moments and progress < min(self.moments[-1] + self.interval, 1):
             return None
         # Starting from the last axes is quick but approximate, so the final picture starts afresh.
-        frame, self.axes = principal_view(vectors, self.axes if progress < 1 else None)
+        frame, self.axes = principal_view(for_metric(vectors, metric), self.axes if progress < 1 else None)
         self.frames.append(frame)
         self.moments.append(progress)
         return self.frames[-1]

@@ -111,3 +111,6 @@ class Request(Sendable):
         info = self.method.info
         by_position = info.euclidean or info.level == "graph" or dimensions < LEAST_ANGULAR_DIMENSIONS
         return "euclidean" if by_position else "cosine"
+
+    def picture_metric(self, dimensions: int) -> str:
+        return self.metric(dimensions) if self.method.info.lengths_follow_degree else "euclidean"

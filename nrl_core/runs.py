@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nrl_core import catalog
+from nrl_core.backends.linalg import unit_rows
 from nrl_core.dataset import Dataset, Split
 from nrl_core.errors import InputError
 from nrl_core.options import RunOptions
@@ -51,6 +52,15 @@ class Run:
     @property
     def vectors(self) -> np.ndarray:
         return self.record.arrays["vectors"]
+
+    @property
+    def is_pictured_by_direction(self) -> bool:
+        return self.record.facts.get("picture_metric") == "cosine"
+
+    @property
+    def pictured(self) -> np.ndarray:
+        """What its projections are made from."""
+        return unit_rows(self.vectors) if self.is_pictured_by_direction else self.vectors
 
     @property
     def embedding(self) -> Embedding:

@@ -44,7 +44,7 @@ class Thumbnails:
     def __init__(self, data: Dataset, first_id: str) -> None:
         self._data, self._drawn = data, dict[str, str]()
         first = self._read(first_id)
-        self._first = principal_view(first.vectors)[0]
+        self._first = principal_view(first.pictured)[0]
         clusters = paint.by_cluster(data, first.record if "clusters" in first.record.arrays else None)
         self.colouring = paint.by_labels("Class", data.labels) if data.labels else clusters or paint.plain(data)
 

@@ -22,6 +22,7 @@ from nrl_core.view.playback import run_frames, run_replay
 
 LONG_SECONDS = 4
 """A wait of this long is announced."""
+BY_DIRECTION = "The picture shows the vectors at length 1, since their lengths mostly follow degree."
 
 
 def _frames_so_far(updates: Sequence[Update], dimensions: int, anchor: np.ndarray | None) -> list[np.ndarray]:
@@ -129,6 +130,7 @@ class Pictures:
         job = self.session.asker.job("projection", question, patience=0.05)
         result, error, title = job.result, job.error, method.info.title
         self.notes = result.notes if result else (error,) * bool(error)
+        self.notes += (BY_DIRECTION,) * run.is_pictured_by_direction
         if name == "pca":
             self.notes += self._waits()
         elif not result and not error:

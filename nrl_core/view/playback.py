@@ -10,7 +10,7 @@ from nrl_core.view.messages import Message
 
 def run_frames(run: Run, dimensions: int, anchor: np.ndarray | None) -> np.ndarray:
     # The replay of an old run may have been removed to save space.
-    frames = run.record.arrays["frames"] if "frames" in run.record.arrays else [principal_view(run.vectors)[0]]
+    frames = run.record.arrays["frames"] if "frames" in run.record.arrays else [principal_view(run.pictured)[0]]
     return np.stack(list(aligned(frames, dimensions, anchor)))
 
 

@@ -101,7 +101,7 @@ def test_neighbours_are_lowered_to_fit_in_memory(monkeypatch):
 def test_a_projection_of_many_points_sends_fewer_frames(monkeypatch):
     monkeypatch.setattr(questions, "MOST_LIVE_POINTS", 500)
     updates = []
-    questions._project(catalog.projection("tsne"), VECTORS[:100], 0, updates.append)
+    questions._project(catalog.projection("tsne"), VECTORS[:100], False, 0, updates.append)
     assert len(updates) > 50 and 5 <= sum(update.points is not None for update in updates) <= 6
 
 

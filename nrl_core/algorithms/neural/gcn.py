@@ -33,6 +33,7 @@ class GCN(base.MessagePassing):
         paper="Kipf and Welling, Semi-Supervised Classification with Graph Convolutional Networks, ICLR 2017",
         equation=r"H^{(l+1)} = \sigma\left(\tilde D^{-1/2} (A + I) \tilde D^{-1/2} H^{(l)} W^{(l)}\right)",
         uses=frozenset({"weights", "features"}),
+        lengths_follow_degree=True,
         presets=base.PRESETS,
     )
 

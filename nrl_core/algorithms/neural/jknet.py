@@ -31,6 +31,7 @@ class JKNet(base.MessagePassing):
         paper="Xu et al., Representation Learning on Graphs with Jumping Knowledge Networks, ICML 2018",
         equation=r"z_v = \operatorname{combine}\left(h_v^{(1)}, \dots, h_v^{(L)}\right)",
         uses=frozenset({"weights", "features"}),
+        lengths_follow_degree=True,
         presets={
             "labels_only": {"self_training": 0},
             "shallow": {"layers": 2, "combine": "concat", "weight_decay": 0.01},

@@ -25,6 +25,8 @@ LIGHT_LENGTH, FEWEST_WALKS, LIGHT_TOKENS = 40, 3, 30_000_000
 HUGE_GRAPH, LIGHT_DIMENSIONS = 400_000, 64
 SECONDS_PER_TOKEN = 3.5e-7
 """For a node of a walk, with 128 dimensions, a window of 10 and 5 negatives."""
+UNCACHED_NODES = 150_000
+"""With this many, the vectors have left the processor's caches, and each node takes twice as long."""
 
 
 def window_setting(default: int) -> Any:
@@ -71,7 +73,8 @@ class WalkMethod(Method):
 
     def seconds(self, graph: Graph) -> float:
         tokens = self.epochs * max(graph.nodes, SMALL_GRAPH) * self.walks_per_node * self.walk_length
-        return tokens * token_seconds(self.dimensions, self.window, self.questions(graph))
+        uncached = 1 + min(graph.nodes / UNCACHED_NODES, 1)
+        return tokens * uncached * token_seconds(self.dimensions, self.window, self.questions(graph))
 
     def questions(self, graph: Graph) -> float:
         """How many yes-or-no questions each pair is asked."""

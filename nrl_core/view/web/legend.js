@@ -11,7 +11,7 @@ function swatch(className, colour) {
 export function fillLegend(root, style, links, select) {
   const entry = (...children) => element("span", { className: "lv-entry" }, ...children);
   const entries = style.marks.flatMap(({ label, colour, diamond, rows }, code) => {
-    if (style.ramp || !rows) return [];
+    if (style.ramp || !rows || !label) return [];
     const onclick = (event) => select([...style.codes.keys()].filter((row) => style.codes[row] === code), event.shiftKey);
     const properties = { type: "button", className: "lv-entry", title: `Select these ${count(rows)}`, onclick };
     return element("button", properties, swatch(diamond ? "lv-diamond" : "lv-dot", colour), label);
