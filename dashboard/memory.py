@@ -14,7 +14,8 @@ def forget_old_widgets() -> None:
     if context := get_script_run_ctx():
         state = context.session_state._state
         widgets = state._new_widget_state
-        for name in widgets.widget_metadata.keys() - widgets.states.keys() - state._old_state.keys():
+        in_use = {*context.shared.widget_ids_this_run.snapshot(), *widgets.states, *state._old_state}
+        for name in widgets.widget_metadata.keys() - in_use:
             del widgets.widget_metadata[name]
 
 

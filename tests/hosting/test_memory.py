@@ -31,3 +31,19 @@ def test_a_widget_that_has_left_the_page_does_not_keep_its_run(forgets, held):
     gc.collect()
     assert len(app.session_state["clicks"]) == 8 and not app.exception
     assert sum(run() is not None for run in app.session_state["shown"]) == held
+
+
+def page_that_sets_its_control():
+    import streamlit as st
+
+    from dashboard import memory
+
+    st.session_state["size"] = st.session_state.setdefault("kept", 1)
+    st.radio("Size", [1, 2], key="size", on_change=lambda: st.session_state.update(kept=st.session_state["size"]))
+    memory.forget_old_widgets()
+
+
+def test_a_control_that_the_page_sets_keeps_its_callback():
+    """Streamlit holds no value under such a control's id, so it looks like one that has left."""
+    app = AppTest.from_function(page_that_sets_its_control, default_timeout=60).run()
+    assert app.radio[0].set_value(2).run().session_state["kept"] == 2
