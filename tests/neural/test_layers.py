@@ -7,7 +7,7 @@ from scipy import sparse
 from torch.nn import functional
 
 from nrl_core.backends.neural.attention import SLOPE, Attention, attend
-from nrl_core.backends.neural.attention_kernels import FusedAttention
+from nrl_core.backends.neural.attention_kernels import attend_fused
 from nrl_core.backends.neural.autoencoders import EdgeAutoencoder, RowAutoencoder
 from nrl_core.backends.neural.field import Field
 from nrl_core.backends.neural.infomax import Infomax
@@ -92,11 +92,13 @@ def test_attention(adjacency, rows, heads):
 
 
 @pytest.mark.parametrize("size", [1, 200])
-def test_fused_attention_equals_the_one_for_any_device(adjacency, size):
+@pytest.mark.parametrize(("heads", "width"), [(3, 4), (8, 8), (1, 17), (2, 24), (32, 1)])
+def test_fused_attention_equals_the_one_for_any_device(adjacency, size, heads, width):
     pattern = Sparse.of(normalised(adjacency)[:7]).pattern
-    messages, scores = torch.randn(NODES, 3, 4).requires_grad_(), (size * torch.randn(NODES, 2, 3)).requires_grad_()
-    given = messages, scores, dropout_mask(torch.empty(len(pattern.columns), 3), 0.4), pattern
-    assert_same_with_gradients(FusedAttention.apply(*given, SLOPE), attend(*given), [messages, scores])
+    messages = torch.randn(NODES, heads, width).requires_grad_()
+    scores = (size * torch.randn(NODES, 2, heads)).requires_grad_()
+    given = messages, scores, dropout_mask(torch.empty(len(pattern.columns), heads), 0.4), pattern
+    assert_same_with_gradients(attend_fused(*given, SLOPE), attend(*given), [messages, scores])
 
 
 def test_mean_aggregator(adjacency, rows):
@@ -147,17 +149,19 @@ def test_coarse_graphs_are_normalised_squares(adjacency):
         assert_same_with_gradients(graph @ rows, expected @ rows, [rows])
 
 
-def test_infomax_loss(adjacency, rows):
+@pytest.mark.parametrize("judged", [NODES, 3])
+def test_infomax_loss(adjacency, rows, judged):
     features, operator = rows.detach(), normalised(adjacency)
-    model = Infomax(features.numpy(), operator, 4, hops=1, rate=0)
+    model = Infomax(features.numpy(), operator, 4, hops=1, rate=0, judged_share=judged / NODES)
     with torch.random.fork_rng():
+        nodes = torch.randperm(NODES)[:judged] if judged < NODES else torch.arange(NODES)
         order = torch.randperm(NODES)
     real, fake = (
-        functional.prelu(dense(operator) @ given @ model.weight + model.bias, model.slope)
+        functional.prelu(dense(operator) @ given @ model.weight + model.bias, model.slope)[nodes]
         for given in (features, features[order])
     )
     chances = (torch.cat([real, fake]) @ model.discriminator @ real.mean(dim=0).sigmoid()).sigmoid()
-    expected = functional.binary_cross_entropy(chances, (torch.arange(2 * NODES) < NODES).float())
+    expected = functional.binary_cross_entropy(chances, (torch.arange(2 * judged) < judged).float())
     assert_same_with_gradients(next(model.losses()), expected, list(model.parameters()))
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy.special import expit, log_expit
 
+from nrl_core.backends.lanes import TILE
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import stream
-from nrl_core.backends.skipgram.lanes import TILE
 from nrl_core.backends.skipgram.model import SkipGram
 from nrl_core.backends.skipgram.objectives import HierarchicalSoftmax, NegativeSampling
 from nrl_core.backends.skipgram.schedule import train

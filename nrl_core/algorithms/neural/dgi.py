@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal
 
-from nrl_core.algorithms.costs import Cost
+from nrl_core.algorithms.costs import LARGE_NODES, Cost
 from nrl_core.algorithms.neural import base
 from nrl_core.method import Info, Inputs
-from nrl_core.parameters import choice, number
+from nrl_core.parameters import Value, choice, number
 
 if TYPE_CHECKING:
     from nrl_core.backends.training import Learner
-    from nrl_core.graph import Matrix
+    from nrl_core.graph import Graph, Matrix
+
+JUDGED_NODES = 4000
 
 
 class DGI(base.OverEdges):
@@ -43,10 +46,20 @@ class DGI(base.OverEdges):
     epochs: int = base.epochs(100)
     learning_rate: float = base.learning_rate(0.001)
     dropout: float = base.dropout(0)
+    judged_share: float = number(
+        1, 0.001, 1, "The share of the nodes, drawn anew each epoch, that the loss looks at.", log=True
+    )
+
+    @classmethod
+    def lighter(cls, graph: Graph) -> Mapping[str, Value]:
+        return {"judged_share": max(round(JUDGED_NODES / graph.nodes, 3), 0.001)} if graph.nodes > LARGE_NODES else {}
+
+    def seconds(self, graph: Graph) -> float:
+        return super().seconds(graph) * (0.15 + 0.85 * self.judged_share)
 
     def learner(self, inputs: Inputs, features: Matrix) -> Learner:
         from nrl_core.backends.neural.infomax import Infomax
         from nrl_core.backends.neural.operators import averaging, normalised
 
         operator = (normalised if self.encoder == "gcn" else averaging)(inputs.graph.simple)
-        return Infomax(features, operator, self.dimensions, self.hops, self.dropout)
+        return Infomax(features, operator, self.dimensions, self.hops, self.dropout, self.judged_share)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from nrl_core.backends.neural.attention_kernels import FusedAttention
+from nrl_core.backends.neural.attention_kernels import attend_fused
 from nrl_core.backends.neural.field import Field
 from nrl_core.backends.neural.layers import Layer, glorot
 from nrl_core.backends.neural.networks import Network, stack
@@ -53,7 +53,7 @@ class Attention(Layer):
         if self.training:
             mask, messages = dropout_mask(mask, self.rate), dropout(messages, self.rate)
         given = messages.unflatten(1, (self.heads, -1)), scores, mask, edges.pattern
-        return (FusedAttention.apply(*given, SLOPE) if messages.is_cpu else attend(*given)).flatten(1) + self.bias
+        return (attend_fused(*given, SLOPE) if messages.is_cpu else attend(*given)).flatten(1) + self.bias
 
     def attention(self, rows: Rows, edges: Sparse) -> Tensor:
         return coefficients(edges.pattern, self._scores(rows @ self.weight))

@@ -5,34 +5,44 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
+from nrl_core.backends import lanes
 from nrl_core.backends.jit import njit
+from nrl_core.backends.lanes import HALF, LANES
 from nrl_core.backends.neural.sparse import Pattern
 
 _kernel = njit(cache=True, fastmath={"contract", "reassoc", "arcp"}, error_model="numpy", nogil=True)
 _index = np.uint64  # An unsigned index needs no check for being negative.
 
 
-class FusedAttention(torch.autograd.Function):
-    """The same as `attention.attend`."""
+def attend_fused(messages: Tensor, scores: Tensor, mask: Tensor, pattern: Pattern, slope: float) -> Tensor:
+    """The same as `attention.attend`. Heads are padded so that each half of a vector belongs to one."""
+    heads, width = messages.shape[1:]
+    if padding := -width % (LANES if heads % 2 else HALF):
+        messages = functional.pad(messages, (0, padding))
+    return _Fused.apply(messages.flatten(1), scores, mask, pattern, slope).unflatten(1, (heads, -1))[..., :width]
 
+
+class _Fused(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, messages: Tensor, scores: Tensor, mask: Tensor, pattern: Pattern, slope: float) -> Tensor:
         edges = pattern.starts.numpy(), pattern.columns.numpy()
-        arrays = messages.detach().numpy(), scores.detach().numpy(), mask.numpy()
+        arrays = messages.detach().contiguous().numpy(), scores.detach().numpy(), mask.numpy()
         attention = torch.empty_like(mask)
         _shifted_scores(*edges, arrays[1], np.float32(slope), attention.numpy())
         attention.exp_()
-        result = messages.new_zeros(len(edges[0]) - 1, *messages.shape[1:])
+        result = messages.new_zeros(len(edges[0]) - 1, messages.shape[1])
         _gather(*edges, arrays[0], arrays[2], attention.numpy(), result.numpy())
         context.given = (*edges, *arrays, attention.numpy(), np.float32(slope))
         return result
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Any, ...]:
-        of_messages, of_scores, scratch = (np.zeros_like(array) for array in context.given[2:5])
-        _backward(*context.given, gradient.contiguous().numpy(), of_messages, of_scores, scratch)
-        return torch.from_numpy(of_messages), torch.from_numpy(of_scores), None, None, None
+        # Torch's own memory starts on a cache line, so no vector straddles two.
+        found = [torch.zeros(array.shape) for array in context.given[2:5]]
+        _backward(*context.given, gradient.contiguous().numpy(), *(each.numpy() for each in found))
+        return found[0], found[1], None, None, None
 
 
 @_kernel
@@ -53,40 +63,54 @@ def _shifted_scores(starts: Any, columns: Any, scores: Any, slope: Any, result: 
 @_kernel
 def _gather(starts: Any, columns: Any, messages: Any, mask: Any, attention: Any, result: Any) -> None:
     """Scale each receiver's attention to sum to one, in place, and add up its messages."""
+    width = messages.shape[1] // mask.shape[1]
     for row in range(len(starts) - 1):
         first, last = _index(starts[row]), _index(starts[row + 1])
-        for head in range(attention.shape[1]):
+        for head in range(mask.shape[1]):
             total = np.float32(0)
             for edge in range(first, last):
                 total += attention[edge, head]
             for edge in range(first, last):
                 attention[edge, head] /= total
-                sender, share = _index(columns[edge]), attention[edge, head] * mask[edge, head]
-                for column in range(messages.shape[2]):
-                    result[row, head, column] += share * messages[sender, head, column]
+        for column in range(0, messages.shape[1], LANES):
+            left, right = _index(column // width), _index((column + HALF) // width)
+            heard = lanes.load(result, row, column)
+            for edge in range(first, last):
+                heard += _shares(attention, mask, edge, left, right) * lanes.load(messages, columns[edge], column)
+            lanes.store(result, row, column, heard)
+
+
+@njit(inline="always")
+def _shares(attention: Any, mask: Any, edge: Any, left: Any, right: Any) -> Any:
+    return lanes.halves(attention[edge, left] * mask[edge, left], attention[edge, right] * mask[edge, right])
 
 
 @_kernel
 def _backward(
     starts: Any, columns: Any, messages: Any, scores: Any, mask: Any, attention: Any, slope: Any,
-    gradient: Any, of_messages: Any, of_scores: Any, of_attention: Any,
+    gradient: Any, of_messages: Any, of_scores: Any, of_log_attention: Any,
 ) -> None:  # fmt: skip
+    width = messages.shape[1] // mask.shape[1]
     for row in range(len(starts) - 1):
         first, last = _index(starts[row]), _index(starts[row + 1])
-        for head in range(attention.shape[1]):
-            mean = np.float32(0)
+        for column in range(0, messages.shape[1], LANES):
+            left, right = _index(column // width), _index((column + HALF) // width)
+            of_row = lanes.load(gradient, row, column)
             for edge in range(first, last):
-                if mask[edge, head]:
-                    sender, share = _index(columns[edge]), attention[edge, head] * mask[edge, head]
-                    product = np.float32(0)
-                    for column in range(messages.shape[2]):
-                        product += gradient[row, head, column] * messages[sender, head, column]
-                        of_messages[sender, head, column] += share * gradient[row, head, column]
-                    of_attention[edge, head] = product * mask[edge, head]
-                    mean += share * product
+                passed = _shares(attention, mask, edge, left, right) * of_row
+                lanes.add_to(of_messages, columns[edge], column, passed)
+                of_left, of_right = lanes.half_totals(passed * lanes.load(messages, columns[edge], column))
+                of_log_attention[edge, left] += of_left
+                of_log_attention[edge, right] += of_right
+        for head in range(mask.shape[1]):
+            own, total, of_own = scores[row, 1, head], np.float32(0), np.float32(0)
+            for edge in range(first, last):
+                total += of_log_attention[edge, head]
             for edge in range(first, last):
                 sender = _index(columns[edge])
-                change = attention[edge, head] * (of_attention[edge, head] - mean)
-                change *= np.float32(1) if scores[sender, 0, head] + scores[row, 1, head] > 0 else slope
+                # A product in place of a branch, which would be guessed wrong half the time.
+                steepness = slope + (np.float32(1) - slope) * np.float32(scores[sender, 0, head] + own > 0)
+                change = steepness * (of_log_attention[edge, head] - attention[edge, head] * total)
                 of_scores[sender, 0, head] += change
-                of_scores[row, 1, head] += change
+                of_own += change
+            of_scores[row, 1, head] += of_own

@@ -1,5 +1,6 @@
 """Deep Graph Infomax: tell the real graph's nodes from those of a copy whose features are shuffled."""
 
+import math
 from collections.abc import Iterator
 
 import torch
@@ -14,8 +15,11 @@ from nrl_core.graph import Matrix
 
 
 class Infomax(Learner):
-    def __init__(self, features: Matrix, operator: sparse.csr_array, width: int, hops: int, rate: float) -> None:
+    def __init__(
+        self, features: Matrix, operator: sparse.csr_array, width: int, hops: int, rate: float, judged_share: float = 1
+    ) -> None:
         super().__init__()
+        self.judged = math.ceil(judged_share * features.shape[0])
         self.features, self.edges, self.hops, self.rate = as_rows(features), Sparse.of(operator), hops, rate
         self.weight, self.bias = glorot(features.shape[1], width), nn.Parameter(torch.zeros(width))
         self.slope = nn.Parameter(torch.tensor(0.25))
@@ -26,23 +30,28 @@ class Infomax(Learner):
         """X or X W. Averaging and the weights commute, so the averaging is done on whichever is narrower."""
         return features if self.averages_first and isinstance(features, Tensor) else features @ self.weight
 
-    def encode(self, rows: Tensor) -> Tensor:
+    def encode(self, rows: Tensor, nodes: Tensor | None = None) -> Tensor:
+        """The vectors of these nodes, or of all."""
         for _ in range(self.hops):
             rows = self.edges @ rows
+        if nodes is not None:
+            rows = rows.index_select(0, nodes)
         rows = torch.addmm(self.bias, rows, self.weight) if self.averages_first else rows + self.bias
         # A PReLU, written out because torch's own has a slow gradient on a CPU.
         return torch.addcmul(rows, (-rows).relu_(), 1 - self.slope)
 
-    def judge(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+    def judge(self, rows: Tensor, nodes: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The discriminator's logit for each node: with its real features, and with everyone's shuffled."""
         # Shuffling the rows of X W is shuffling those of X, for one product in place of two.
         shuffled = rows.index_select(0, torch.randperm(len(rows), device=rows.device))
-        real, fake = self.encode(rows), self.encode(shuffled)
+        real, fake = self.encode(rows, nodes), self.encode(shuffled, nodes)
         probe = self.discriminator @ real.mean(dim=0).sigmoid()
         return real @ probe, fake @ probe
 
     def losses(self) -> Iterator[Tensor]:
-        real, fake = self.judge(self.narrow(dropout(self.features, self.rate)))
+        rows = self.narrow(dropout(self.features, self.rate))
+        nodes = torch.randperm(len(rows), device=rows.device)[: self.judged] if self.judged < len(rows) else None
+        real, fake = self.judge(rows, nodes)
         yield (functional.softplus(-real).mean() + functional.softplus(fake).mean()) / 2
 
     def output(self, *, inside: bool = False) -> Output:

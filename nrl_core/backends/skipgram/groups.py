@@ -5,11 +5,11 @@ A node goes by its seat here, which is its row within its part × the number of 
 
 import numpy as np
 
+from nrl_core.backends import lanes
 from nrl_core.backends.jit import njit
+from nrl_core.backends.lanes import LANES
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import uniform
-from nrl_core.backends.skipgram import lanes
-from nrl_core.backends.skipgram.lanes import LANES
 from nrl_core.backends.skipgram.model import padded_zeros
 
 MOST_COMPANIONS = LANES - 1

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nrl_core.backends.lanes import LANES
 from nrl_core.backends.sampling import stream
-from nrl_core.backends.skipgram.lanes import LANES
 from nrl_core.backends.skipgram.objectives import Objective
 from nrl_core.backends.skipgram.update import learn
 

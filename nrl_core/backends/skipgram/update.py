@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from nrl_core.backends import lanes
 from nrl_core.backends.jit import njit
+from nrl_core.backends.lanes import HALF, LANES, TILE
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import uniform
-from nrl_core.backends.skipgram import lanes
-from nrl_core.backends.skipgram.lanes import HALF, LANES, TILE
 
 MAX_RATE = 0.2
 """The most that a node's repeats within one window add up to, lest a hub overshoot."""

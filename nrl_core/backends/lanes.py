@@ -159,6 +159,20 @@ def halves(_: Any, first: Any, second: Any) -> Any:
 
 
 @intrinsic
+def half_totals(_: Any, vector: Any) -> Any:
+    """The sum of a vector's first HALF lanes, and that of the rest."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        code = _Emitter(context, builder, signature, values)
+        (sums,) = code.vectors(0, 1)
+        for bit in (1 << power for power in range(HALF.bit_length() - 1)):
+            sums = code.add(sums, code.shuffle(sums, sums, [lane ^ bit for lane in range(LANES)]))
+        return cgutils.pack_array(builder, [builder.extract_element(sums, _INT(lane)) for lane in (0, HALF)])
+
+    return types.UniTuple(types.float32, 2)(vector), generate
+
+
+@intrinsic
 def totals(_: Any, first: Any, second: Any) -> Any:
     """The sum over the lanes of each vector: one tile's from lane 0, the other's from lane HALF, and zeros between."""
 
