@@ -18,7 +18,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 from streamlit import config
 
-from dashboard import memory, transfers, visitor
+from dashboard import memory, polling, transfers, visitor
 from dashboard.history import HistoryScript
 from dashboard.hosts import LOOPBACK
 from dashboard.linked_view.files import FOLDER, address
@@ -81,6 +81,7 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
 
     if visitor.is_shared():
         config.set_option("server.maxUploadSize", visitor.limits().upload_mb)
+    polling.skip_early_polls()
     workers, loop = board(), asyncio.get_running_loop()
     workers.presence.when_gone = lambda tab: loop.call_soon_threadsafe(memory.forget_tab, tab)
     collecting = asyncio.create_task(memory.collect_garbage())
