@@ -32,7 +32,9 @@ Model = partial[Rows]
 def fit_logistic(features: np.ndarray, targets: np.ndarray, strength: float) -> Any:
     from sklearn.linear_model import LogisticRegression
 
-    return LogisticRegression(C=strength, max_iter=200).fit(features, targets)
+    # scikit-learn 1.10 warns of C, and has no release for Python 3.11.
+    penalty = {"alpha": 1 / strength} if hasattr(LogisticRegression(), "alpha") else {"C": strength}
+    return LogisticRegression(**penalty, max_iter=200).fit(features, targets)
 
 
 def _logistic(features: Rows, labels: Labels, strength: float, rows: np.ndarray) -> Rows:

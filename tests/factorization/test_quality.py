@@ -3,12 +3,12 @@
 import networkx as nx
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression
 
 import nrl_core as nrl
 from nrl_core import catalog
 from nrl_core.backends.linalg import unit_rows
 from nrl_core.errors import NotApplicableError
+from nrl_core.evaluation.classify import fit_logistic
 from nrl_core.graph import as_csr
 from nrl_core.method import Inputs
 from tests.support.graphs import communities, dataset
@@ -35,7 +35,7 @@ FEATURES = {
 def lead_over_majority(vectors, classes):
     known = np.flatnonzero(classes >= 0)
     train, test = known[::2], known[1::2]
-    model = LogisticRegression(C=10).fit(unit_rows(vectors)[train], classes[train])
+    model = fit_logistic(unit_rows(vectors)[train], classes[train], 10)
     return model.score(unit_rows(vectors)[test], classes[test]) - np.bincount(classes[test]).max() / len(test)
 
 
