@@ -21,7 +21,8 @@ from tests.support.servers import serving
 
 QUIET_SECONDS = 0.6
 """The page polls more often than this for as long as it awaits anything."""
-LARGE = {"github": "node2vec", "dblp": "node2vec", "dense": "node2vec", "star": "node2vec", "dd": "wl_kernel"}
+LARGE = {"github": ["node2vec"], "dblp": ["node2vec"], "dense": [], "star": [], "dd": ["wl_kernel"]}
+"""What to train on each. An upload trains node2vec as it opens."""
 EXPORTED = ("cora", "github")
 
 
@@ -65,11 +66,10 @@ def upload(explorer: Explorer, watch: Stopwatch, name: str, ending: str, folder:
 def open_data(explorer: Explorer, watch: Stopwatch, name: str, folder: Path) -> None:
     if name in GENERATED:
         upload(explorer, watch, name, "csv", folder)
-        action = partial(explorer.press, "Open in Explore")
+        watch.time(name, "Opening, with the drawing and node2vec", partial(explorer.press, "Open in Explore"))
     else:
         explorer.open()
-        action = partial(explorer.choose, "Data set", dataset(name).card.title)
-    watch.time(name, "Opening, with the drawing", action)
+        watch.time(name, "Opening, with the drawing", partial(explorer.choose, "Data set", dataset(name).card.title))
 
 
 def train(explorer: Explorer, watch: Stopwatch, name: str, algorithm: str) -> None:
@@ -108,7 +108,8 @@ def survey(explorer: Explorer, watch: Stopwatch, name: str, folder: Path) -> Non
             upload(explorer, watch, name, ending, folder)
     open_data(explorer, watch, name, folder)
     fitting = [each for each in catalog.algorithms() if not catalog.why_defaults_unfit(each, dataset(name))]
-    for algorithm in [LARGE[name]] if name in LARGE else sorted(fitting, key=catalog.USUAL.values().__contains__):
+    fitting.sort(key=lambda each: each in catalog.USUAL.values())  # The tabs are then timed on the usual method.
+    for algorithm in LARGE.get(name, fitting):
         train(explorer, watch, name, algorithm)
     look_around(explorer, watch, name)
 
