@@ -31,15 +31,6 @@ class Walker:
         _walk(graph.indptr, graph.indices, self._running, self.p, self.q, walks, stream(seed))
         return walks
 
-    def step_probabilities(self, current: int, previous: int | None = None) -> tuple[np.ndarray, np.ndarray]:
-        """The nodes that a walk at `current` can go to, and the chance of each. A first step has no `previous`."""
-        graph = self.adjacency
-        edges = slice(graph.indptr[current], graph.indptr[current + 1])
-        nodes, weights = graph.indices[edges], graph.data[edges].astype(np.float64)
-        if previous is not None:
-            weights *= [_bias(graph.indptr, graph.indices, previous, node, self.p, self.q) for node in nodes]
-        return nodes.copy(), weights / weights.sum()
-
 
 @njit(cache=True)
 def _running_weights(indptr: np.ndarray, weights: np.ndarray) -> np.ndarray:

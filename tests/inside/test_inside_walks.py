@@ -12,18 +12,19 @@ from nrl_core.inside import walks
 from nrl_core.inside.nodes import telling_node
 from nrl_core.replay import ignore
 from tests.support import graphs
+from tests.support.walks import formula
 
 
 @pytest.mark.parametrize("name", ["a sink and a source", "extreme weights and loops", "no labels"])
-def test_the_choice_is_the_engines(name):
+def test_the_choice_follows_the_engines_formula(name):
     graph = graphs.AWKWARD[name].graph
-    engine = Walker(graph.adjacency, p=4, q=0.25)
+    weights = graph.adjacency.toarray().astype(float)
     for previous, current in zip(*graph.adjacency.nonzero(), strict=True):
         for came_from in (None, int(previous)):
-            nodes, chances = engine.step_probabilities(current, came_from)
+            chances = formula(weights, came_from, current, p=4, q=0.25)
             found = walks.choice(graph, current, came_from, p=4, q=0.25)
-            assert found.nodes.tolist() == nodes.tolist()
-            np.testing.assert_allclose(found.chances, chances, rtol=1e-6)
+            assert found.nodes.tolist() == np.flatnonzero(weights[current]).tolist()
+            np.testing.assert_allclose(found.chances, chances[found.nodes], rtol=1e-6)
 
 
 def test_the_papers_example():

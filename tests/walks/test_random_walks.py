@@ -12,6 +12,7 @@ from nrl_core.backends.sampling import alias_table
 from nrl_core.backends.skipgram.corpus import BATCH_TOKENS, Corpus
 from nrl_core.backends.skipgram.edges import sampled_edges
 from nrl_core.graph import as_csr
+from tests.support.walks import formula
 
 
 def random_digraph(weighted):
@@ -20,12 +21,6 @@ def random_digraph(weighted):
     weights = (random.random((7, 7)) < 0.65) * (random.uniform(0.5, 4, (7, 7)) if weighted else 1)
     weights[5] = weights[:, 6] = 0
     return weights.astype(np.float32)
-
-
-def formula(weights, previous, current, p, q):
-    bias = np.where(weights[previous] > 0, 1, 1 / q)
-    bias[previous] = 1 / p
-    return weights[current] * bias / (weights[current] @ bias)
 
 
 def fits(nodes, chances):
@@ -47,8 +42,6 @@ def test_step_frequencies_follow_the_formula(weighted, p, q):
         if weights[current].any():
             chances = formula(weights, previous, current, p, q)
             assert fits(triples[(triples[:, 0] == previous) & (triples[:, 1] == current), 2], chances)
-            nodes, stated = walker.step_probabilities(current, previous)
-            np.testing.assert_allclose(np.bincount(nodes, stated, 7), chances, rtol=1e-6)
 
 
 def test_a_walk_follows_edges_and_ends_only_at_a_sink():
@@ -59,7 +52,6 @@ def test_a_walk_follows_edges_and_ends_only_at_a_sink():
     assert weights[here[there != END], there[there != END]].all()
     assert set(here[there == END]) == {5, END}
     assert (there[here == END] == END).all()
-    assert [len(part) for part in walker.step_probabilities(5)] == [0, 0]
 
 
 @pytest.mark.parametrize(("p", "q"), [(1 / 16, 16), (16, 16), (1 / 16, 1 / 16)])
