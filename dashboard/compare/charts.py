@@ -14,8 +14,8 @@ from nrl_core.view.colouring import BLUE, GREY, ORANGE, PALETTE
 
 LEGEND = {"orientation": "h", "y": 1.0, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False}
 UNDIMMED = {"marker": {"opacity": 1}}
-LABEL_ROOM = 0.17, 0.04
-"""About the share of the plot's width and height that a method's name takes."""
+LETTER, LINE, MARKER = 0.016, 0.042, 0.028
+"""About the shares of the plot that a letter's width, a line's height and a marker take."""
 
 
 def curve(cells: Sequence[Standing], axis: str, score: str, best: Standing | None) -> go.Figure:
@@ -45,13 +45,21 @@ def curve(cells: Sequence[Standing], axis: str, score: str, best: Standing | Non
     return framed(figure.update_layout(legend=LEGEND, showlegend=True), 300)
 
 
-def _with_room(x: np.ndarray, y: np.ndarray) -> list[bool]:
-    """Which points get their name written: each in turn, unless it would run into an earlier one."""
+def name_positions(x: np.ndarray, y: np.ndarray, titles: Sequence[str]) -> list[str]:
+    """Each name in turn goes above its point, or else below; "" if both would run into a point or an earlier name."""
     spots = np.column_stack([(side - side.min()) / (np.ptp(side) or 1) for side in (x, y)])
-    named: list[bool] = []
-    for spot in spots:
-        named.append(not (np.abs(spots[: len(named)][named] - spot) < LABEL_ROOM).all(axis=1).any() if named else True)
-    return named
+    taken, positions = [(spot, np.array([MARKER, MARKER])) for spot in spots], []
+    for spot, title in zip(spots, titles, strict=True):
+        size = np.array([LETTER * len(title), LINE * 0.8])
+        places = {"top center": spot + np.array([0, LINE]), "bottom center": spot - np.array([0, LINE])}
+        free = (
+            side
+            for side, at in places.items()
+            if all((abs(at - other) > (size + room) / 2).any() for other, room in taken)
+        )
+        positions.append(position := next(free, ""))
+        taken += [(places[position], size)] if position else []
+    return positions
 
 
 def score_against_time(order: Sequence[Standing], score: str) -> go.Figure:
@@ -59,7 +67,7 @@ def score_against_time(order: Sequence[Standing], score: str) -> go.Figure:
     names = [str(each.cell.values["algorithm"]) for each in shown]
     x, y = (np.array([each.mean(name) for each in shown], dtype=float) for name in (TIME, score))
     titles = [catalog.algorithms()[name].info.title for name in names]
-    named = _with_room(np.log(x), y) if shown else []
+    positions = name_positions(np.log(x), y, titles) if shown else []
     for family, colour in zip(catalog.FAMILIES.values(), PALETTE, strict=False):
         if own := [place for place, name in enumerate(names) if catalog.family_of(name) == family]:
             figure.add_scatter(
@@ -69,8 +77,8 @@ def score_against_time(order: Sequence[Standing], score: str) -> go.Figure:
                 mode="markers+text",
                 marker={"size": 11, "color": colour},
                 error_y={"array": [shown[place].deviation(score) or 0 for place in own], "width": 0, "color": colour},
-                text=[titles[place] * named[place] for place in own],
-                textposition="top center",
+                text=[titles[place] * bool(positions[place]) for place in own],
+                textposition=[positions[place] or "top center" for place in own],
                 cliponaxis=False,
                 customdata=[[first_run(shown[place]), titles[place]] for place in own],
                 hovertemplate="<b>%{customdata[1]}</b><br>%{y:.3f} in %{x:.2f} s<extra></extra>",
