@@ -98,7 +98,8 @@ def _report_lesson(server: Server, size: int) -> None:
 
 def _report_memory(server: Server, runs: int) -> None:
     query = "data=communities&data.size=1000&algorithm=node2vec&walks_per_node=2&epochs=1"
-    for count, each, who in ((runs, runs, "in one tab"), (runs // 2, 5, "more, with a new visitor for every five")):
+    # A closed tab is kept for a minute, so the second series is long enough for that to level out.
+    for count, each, who in ((runs, runs, "in one tab"), (runs * 2, 5, "more, with a new visitor for every five")):
         sizes, marks = memory_over(server, query, count, each), [count * tenth // 10 for tenth in (1, 2, 4, 6, 8, 10)]
         what = f"Server's memory after {', '.join(map(str, marks))} runs {who} (1,000 nodes)"
         _row(what, ", ".join(f"{sizes[mark - 1]:.0f}" for mark in marks) + " MB")

@@ -55,13 +55,26 @@ class VisitorCookie:
         await self.app(scope, receive, send_with_cookie if is_new else send)
 
 
+class PlainOnLoopback:
+    """Compressing a large download takes seconds, and saves none where there is no network to cross."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and not visitor.is_shared():
+            del MutableHeaders(scope=scope)["accept-encoding"]
+        await self.app(scope, receive, send)
+
+
 def _trusted_hosts(app: ASGIApp) -> ASGIApp:
     # Streamlit applies its own list to the socket only; this extends it to every request.
     return TrustedHostMiddleware(app, st.get_option("server.allowedHosts") or list(LOOPBACK))
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(each) for each in (_trusted_hosts, SameOrigin, VisitorCookie, transfers.Guard, HistoryScript)]
+    layers = _trusted_hosts, SameOrigin, VisitorCookie, PlainOnLoopback, transfers.Guard, HistoryScript
+    return [Middleware(each) for each in layers]
 
 
 def routes() -> list[BaseRoute]:
