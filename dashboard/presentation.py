@@ -31,11 +31,12 @@ def keep_in_address() -> None:
 
 def frame() -> None:
     """The address sets the switch when the page is loaded. From then on it follows the switch, from page to page."""
-    st.session_state.setdefault(KEY, st.query_params.get(KEY) == "1")
+    # A value put in the session is sent only once, and a busy browser that misses it would turn the switch off.
+    is_on = st.session_state.get(KEY, st.query_params.get(KEY) == "1")
     st.html(Path(__file__).with_suffix(".css"))
     with st.container(key="presenter", horizontal=True, vertical_alignment="center", width="content", wrap=False):
         first = st.container(key="presenting", horizontal=True, width="content", gap=None)
-        if st.toggle("Present", key=KEY, help=HELP):
+        if st.toggle("Present", is_on, key=KEY, help=HELP):
             first.toggle("Sidebar", key="presenting-sidebar")
             with first:
                 component("keys")(key="presenting-keys")

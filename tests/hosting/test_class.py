@@ -54,6 +54,11 @@ def test_a_class_trains_at_once_with_no_error_and_no_lost_job(server):
     assert len(finished) >= 7 and classroom.trainings(students) == len({each.seed for each in finished}) < len(finished)
 
 
+def test_a_browser_that_misses_the_first_pass_is_still_told_to_present(server):
+    with Visitor(server).tab("present=1", "runs") as tab:
+        assert tab.redraw().find("checkbox", "Present").default
+
+
 def test_each_page_shows_the_place_and_closed_tabs_free_the_workers(server, request):
     hogs = [Visitor(server).tab(f"{ENDLESS}&seed={seed}") for seed in range(3)]
     request.addfinalizer(lambda: [hog.close() for hog in hogs])
