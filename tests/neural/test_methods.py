@@ -1,6 +1,7 @@
 """What the neural methods promise, beyond the contract that every method keeps."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -15,7 +16,8 @@ from nrl_core.graph import Graph, as_csr
 from nrl_core.method import Examples, Inputs
 
 CLASSES = np.arange(120) // 40
-GRAPH = Graph(as_csr(nx.to_scipy_sparse_array(nx.planted_partition_graph(3, 40, 0.15, 0.01, seed=0))))
+# NetworkX 3.6's planted_partition_graph(3, 40, 0.15, 0.01, seed=0), stored because 3.7 draws another from that seed.
+GRAPH = Graph(as_csr(nx.to_scipy_sparse_array(nx.read_graph6(Path(__file__).with_name("planted.g6")))))
 FEATURES = (np.eye(3, 6)[CLASSES] * 2 + np.random.default_rng(0).normal(size=(120, 6))).astype(np.float32)
 
 
@@ -58,7 +60,7 @@ UNSUPERVISED = [
 def test_each_variant_learns_communities_without_features(name, settings):
     _, first, *_, last = steps(name, epochs=60, dimensions=32, **settings)
     assert last.loss < first.loss
-    assert right(last).mean() > 0.75  # Chance is a third. NetworkX's releases draw different graphs from one seed.
+    assert right(last).mean() > 0.8
 
 
 @pytest.mark.parametrize(("name", "settings"), VARIANTS, ids=str)
