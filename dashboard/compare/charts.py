@@ -14,7 +14,7 @@ from nrl_core.view.colouring import BLUE, GREY, ORANGE, PALETTE
 
 LEGEND = {"orientation": "h", "y": 1.0, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False}
 UNDIMMED = {"marker": {"opacity": 1}}
-LETTER, LINE, MARKER = 0.016, 0.042, 0.028
+LETTER, LINE, MARKER = 0.019, 0.042, 0.028
 """About the shares of the plot that a letter's width, a line's height and a marker take."""
 
 
@@ -50,7 +50,7 @@ def name_positions(x: np.ndarray, y: np.ndarray, titles: Sequence[str]) -> list[
     spots = np.column_stack([(side - side.min()) / (np.ptp(side) or 1) for side in (x, y)])
     taken, positions = [(spot, np.array([MARKER, MARKER])) for spot in spots], []
     for spot, title in zip(spots, titles, strict=True):
-        size = np.array([LETTER * len(title), LINE * 0.8])
+        size = np.array([LETTER * (len(title) + 1), LINE * 0.8])
         places = {"top center": spot + np.array([0, LINE]), "bottom center": spot - np.array([0, LINE])}
         free = (
             side
