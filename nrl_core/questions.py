@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from nrl_core import catalog, comparison
-from nrl_core.backends.linalg import unit_rows
 from nrl_core.backends.trustworthiness import trustworthiness
 from nrl_core.dataset import Dataset
 from nrl_core.evaluation import links as link_tasks
 from nrl_core.evaluation.cluster import cluster
+from nrl_core.evaluation.geometry import for_metric
 from nrl_core.evaluation.reconstruct import reconstruct
 from nrl_core.evaluation.splits import split_links
 from nrl_core.graph import Graph
@@ -60,8 +60,8 @@ def layout(data: Dataset) -> Question:
     return Question(content_key(data.digest, "layout"), partial(_draw, graph), is_quick, seconds_to_draw(graph))
 
 
-def _project(method: Projection, vectors: np.ndarray, by_direction: bool, seed: int, report: Report) -> Record:
-    vectors, next_frame = unit_rows(vectors) if by_direction else vectors, 0.0
+def _project(method: Projection, vectors: np.ndarray, metric: str, seed: int, report: Report) -> Record:
+    vectors, next_frame = for_metric(vectors, metric), 0.0
     for step in method.steps(vectors, seed):
         if is_due := step.progress >= next_frame:
             next_frame = step.progress + len(vectors) / MOST_LIVE_POINTS
@@ -75,7 +75,7 @@ def _project(method: Projection, vectors: np.ndarray, by_direction: bool, seed: 
 def projection(run: Run, method: Projection) -> Question:
     """The points, and how faithful they are."""
     name = catalog.id_of(method)
-    work = partial(_project, method, run.vectors, run.is_pictured_by_direction, run.options.seed)
+    work = partial(_project, method, run.vectors, run.picture_metric, run.options.seed)
     rows, key = len(run.vectors), content_key(run.id, name, method.model_dump())
     return Question(key, work, name == "pca" and rows < 50_000, method.seconds(rows))
 

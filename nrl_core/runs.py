@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nrl_core import catalog
-from nrl_core.backends.linalg import unit_rows
 from nrl_core.dataset import Dataset, Split
 from nrl_core.errors import InputError
+from nrl_core.evaluation.geometry import for_metric
 from nrl_core.options import RunOptions
 from nrl_core.record import Record
 
@@ -54,13 +54,13 @@ class Run:
         return self.record.arrays["vectors"]
 
     @property
-    def is_pictured_by_direction(self) -> bool:
-        return self.record.facts.get("picture_metric") == "cosine"
+    def picture_metric(self) -> str:
+        return str(self.record.facts.get("picture_metric", "euclidean"))
 
     @property
     def pictured(self) -> np.ndarray:
         """What its projections are made from."""
-        return unit_rows(self.vectors) if self.is_pictured_by_direction else self.vectors
+        return for_metric(self.vectors, self.picture_metric)
 
     @property
     def embedding(self) -> Embedding:

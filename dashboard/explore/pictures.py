@@ -130,7 +130,7 @@ class Pictures:
         job = self.session.asker.job("projection", question, patience=0.05)
         result, error, title = job.result, job.error, method.info.title
         self.notes = result.notes if result else (error,) * bool(error)
-        self.notes += (BY_DIRECTION,) * run.is_pictured_by_direction
+        self.notes += (BY_DIRECTION,) * (run.picture_metric == "cosine")
         if name == "pca":
             self.notes += self._waits()
         elif not result and not error:

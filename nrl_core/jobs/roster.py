@@ -72,7 +72,7 @@ class Roster:
             return [(key, hold) for key, entry in self._entries.items() for hold in entry.waiting]
 
     def tidy(self, is_wanted: Callable[[Hold], bool]) -> None:
-        """Stop the jobs that are no longer wanted, and forget work that has ended."""
+        """Stop unwanted jobs, and forget work that has ended."""
         now = time.monotonic()
         with self._lock:
             for key, entry in list(self._entries.items()):

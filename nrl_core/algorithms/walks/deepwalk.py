@@ -48,7 +48,7 @@ class DeepWalk(WalkMethod):
     learning_rate: float = rate_setting(0.01)
 
     def questions(self, graph: Graph) -> float:
-        """One for each level of the tree, but those were timed at under half the cost of a negative's."""
+        """Each level of the tree counts as half a question, which is about what it costs."""
         return math.log2(graph.nodes + 1) / 2 if self.objective == "hierarchical" else super().questions(graph)
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
