@@ -16,7 +16,7 @@ lint: setup
 	$(BIN)/lint-imports
 
 docs: setup
-	$(BIN)/python -m nrl_core.reference > docs/algorithms.md
+	$(BIN)/python -m nrl_core.commands.reference > docs/algorithms.md
 	$(BIN)/python -m benchmarks.screenshot
 
 bench: setup

@@ -17,8 +17,8 @@ from torch_geometric.utils import to_dense_adj, to_dense_batch
 import nrl_core as nrl
 from benchmarks.timing import report, timed
 from nrl_core.algorithms.pooling.diffpool import DiffPool
-from nrl_core.backends.pooling.batch import Batch
-from nrl_core.backends.pooling.collection import Collection
+from nrl_core.algorithms.pooling.shared.batch import GraphBatch
+from nrl_core.algorithms.pooling.shared.collection import Collection
 from nrl_core.backends.training import Learner, classification_loss, device
 from nrl_core.evaluation.splits import split_labels
 from nrl_core.method import Examples, Inputs
@@ -37,7 +37,7 @@ class DenseBlock(nn.Module):
         return states if mask is None else states * mask[..., None]
 
 
-def padded(batch: Batch) -> tuple[Tensor, Tensor, Tensor | None]:
+def padded(batch: GraphBatch) -> tuple[Tensor, Tensor, Tensor | None]:
     owners = torch.tensor(batch.owners, device=device())
     features, mask = to_dense_batch(batch.features, owners)
     edges = torch.tensor(np.array(batch.adjacency.nonzero()), dtype=torch.long, device=device())

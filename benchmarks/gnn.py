@@ -15,7 +15,7 @@ from torch_geometric.nn import GATConv, GCNConv
 import nrl_core as nrl
 from benchmarks.timing import report, timed
 from nrl_core import catalog
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
 from nrl_core.method import Examples, Inputs
 
 EPOCHS = 200

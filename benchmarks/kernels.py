@@ -8,7 +8,7 @@ import numpy as np
 import nrl_core as nrl
 from benchmarks.timing import report, timed
 from nrl_core.algorithms.kernels.wl_kernel import WeisfeilerLehman
-from nrl_core.graph import Graph
+from nrl_core.base.graph import Graph
 from nrl_core.method import Inputs
 
 ROUNDS = 5

@@ -14,8 +14,8 @@ import nrl_core as nrl
 from benchmarks.timing import Timed, report, timed
 from nrl_core import catalog
 from nrl_core.backends.neighbours import nearest
-from nrl_core.backends.trustworthiness import trustworthiness
-from nrl_core.graph import Graph
+from nrl_core.base.graph import Graph
+from nrl_core.evaluation.trustworthiness import trustworthiness
 
 Peer = Callable[[np.ndarray, int], np.ndarray]
 

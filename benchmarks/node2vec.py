@@ -15,16 +15,16 @@ from gensim.models import Word2Vec
 
 import nrl_core as nrl
 from benchmarks.timing import Timed, report, timed
-from nrl_core import cores
 from nrl_core.algorithms.walks.node2vec import Node2Vec
 from nrl_core.backends.random_walks import END, Walker
 from nrl_core.backends.skipgram.blocks import FEWEST_NODES
 from nrl_core.backends.skipgram.corpus import Corpus
-from nrl_core.dataset import Dataset
+from nrl_core.base import cores
+from nrl_core.base.dataset import Dataset
 from nrl_core.evaluation.classify import classify
 from nrl_core.evaluation.splits import split_labels
-from nrl_core.experiment import one_blas_thread
 from nrl_core.method import Inputs, Step
+from nrl_core.runs.experiment import one_blas_thread
 
 METHOD = Node2Vec(
     dimensions=128,

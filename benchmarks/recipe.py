@@ -14,9 +14,9 @@ from sklearn.metrics import roc_auc_score
 from sklearn.metrics.cluster import contingency_matrix
 from sklearn.preprocessing import normalize
 
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.graph import Graph
 from nrl_core.evaluation.splits import split_links
-from nrl_core.graph import Graph
 
 
 @dataclass(frozen=True)

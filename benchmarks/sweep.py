@@ -9,7 +9,7 @@ import psutil
 import nrl_core as nrl
 from nrl_core.jobs.batch import Batch
 from nrl_core.jobs.pool import WorkerPool
-from nrl_core.store import Store
+from nrl_core.storage.store import Store
 from nrl_core.sweeps import plan
 from nrl_core.sweeps.result import Sweep
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from dashboard import server, startup
+from dashboard.server import http, startup
 
 app = st.App(
     "navigation.py",
-    routes=server.routes(),
-    middleware=server.middleware(),
+    routes=http.routes(),
+    middleware=http.middleware(),
     lifespan=startup.lifespan,
-    on_script_error=server.apologise,
+    on_script_error=http.apologise,
 )

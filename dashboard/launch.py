@@ -10,12 +10,10 @@ import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
 
-from dashboard.hosts import LOOPBACK
+from dashboard.server.hosts import LOOPBACK, listening
 from nrl_core.errors import InputError, NrlError
 
 FIRST_PORT = 8501
-
-listening = threading.Event()
 
 
 def _host_names(host: str) -> list[str]:
@@ -52,7 +50,7 @@ def _use_cluster(scheduler: str) -> None:
 
 
 def _use_limits(assignments: list[str]) -> None:
-    from nrl_core.jobs.limits import Limits
+    from nrl_core.jobs.hosting.limits import Limits
 
     os.environ["NRL_LIMITS"] = ",".join(filter(None, [os.environ.get("NRL_LIMITS"), *assignments]))
     Limits.from_environment()

@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nrl_core import catalog, experiment
+from nrl_core import catalog
+from nrl_core.base.options import RunOptions
 from nrl_core.datasets import load
 from nrl_core.errors import InputError, NotApplicableError
 from nrl_core.layouts import draw
-from nrl_core.options import RunOptions
-from nrl_core.replay import Report, ignore
-from nrl_core.request import Request
-from nrl_core.runs import Embedding, Run
-from nrl_core.store import Store
+from nrl_core.runs import experiment
+from nrl_core.runs.replay import Report, ignore
+from nrl_core.runs.request import Request
+from nrl_core.runs.run import Embedding, Run
+from nrl_core.storage.store import Store
 
 if TYPE_CHECKING:
     from nrl_core.sweeps.result import Sweep

@@ -13,7 +13,7 @@ from nrl_core.method import Method, Projection
 from nrl_core.parameters import Value, unknown
 
 if TYPE_CHECKING:
-    from nrl_core.dataset import Dataset
+    from nrl_core.base.dataset import Dataset
 
 FAMILIES = {
     "walks": "Walks and sampling",

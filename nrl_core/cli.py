@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from nrl_core import catalog
+from nrl_core.base.options import TASKS, RunOptions
+from nrl_core.commands.reproduce import command as reproduce
 from nrl_core.errors import DownloadError, InputError, NrlError
-from nrl_core.options import TASKS, RunOptions
-from nrl_core.reproduce import command as reproduce
 from nrl_core.version import VERSION
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from nrl_core.dataset import Dataset
+    from nrl_core.base.dataset import Dataset
 
 RUN_OPTIONS = ("seed", "split_seed", "labelled_share", "folds", "link_scorer")
 ASSIGNING_FLAGS = ("--set", "--data-set")
@@ -145,7 +145,7 @@ def _print_rows(rows: Sequence[Sequence[object]]) -> None:
 
 
 def _datasets() -> list[dict[str, Any]]:
-    from nrl_core.datasets.catalogue import entries
+    from nrl_core.datasets.catalog import entries
 
     columns = ("id", "title", "level", "origin", "size")
     return [{name: getattr(entry, name) for name in columns} for entry in entries().values()]
@@ -245,7 +245,7 @@ def _sweep(arguments: argparse.Namespace) -> int:
 
 
 def _warm(arguments: argparse.Namespace) -> int:
-    from nrl_core.lessons.warming import stages
+    from nrl_core.commands.warm import stages
 
     status = 0
     for stage in stages(arguments.data):

@@ -12,8 +12,8 @@ from nrl_core.parameters import Parameters, Value, number
 if TYPE_CHECKING:
     import numpy as np
 
-    from nrl_core.dataset import Level
-    from nrl_core.graph import Graph
+    from nrl_core.base.dataset import Level
+    from nrl_core.base.graph import Graph
 
 MAX_STEPS = 60
 """A method yields about this many steps at most: enough for a smooth replay, few enough to cost little."""

@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import nrl_core as nrl
+from nrl_core.jobs.pool import WorkerPool
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 
@@ -16,6 +19,26 @@ def private_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("NRL_HOME", str(tmp_path_factory.mktemp("home")))
         yield
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty store for one test."""
+    monkeypatch.setenv("NRL_HOME", str(tmp_path / "home"))
+    # Under a limit on file size, Python would leave half-written bytecode in the installation.
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def run(home):
+    return nrl.run("karate", "svd", dimensions=4)
+
+
+@pytest.fixture(scope="session")
+def pool():
+    with WorkerPool(1) as workers:
+        yield workers
 
 
 @pytest.fixture(scope="session")

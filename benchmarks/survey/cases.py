@@ -10,7 +10,7 @@ from pathlib import Path
 
 import nrl_core as nrl
 from benchmarks.survey.inputs import COLLECTIONS, GRAPHS, WRITERS, dataset, finished_run
-from nrl_core import archive, catalog, comparison, experiment
+from nrl_core import catalog
 from nrl_core.errors import NotApplicableError
 from nrl_core.evaluation.classify import classify
 from nrl_core.evaluation.cluster import cluster
@@ -21,8 +21,10 @@ from nrl_core.evaluation.splits import split_links
 from nrl_core.export import Outcome, offered
 from nrl_core.jobs.warming import WARMED, rehearse
 from nrl_core.method import Step
-from nrl_core.request import Request
-from nrl_core.runs import Run
+from nrl_core.runs import comparison, experiment
+from nrl_core.runs.request import Request
+from nrl_core.runs.run import Run
+from nrl_core.storage import archive
 
 Work = Callable[[], object]
 FILED = ("cora", "dblp")

@@ -1,4 +1,4 @@
-"""The survey's data: catalogue sets, two awkward generated graphs, and a file in each format that the reader takes."""
+"""The survey's data: catalog sets, two awkward generated graphs, and a file in each format that the reader takes."""
 
 import gzip
 import json
@@ -14,8 +14,8 @@ from scipy import io
 
 import nrl_core as nrl
 from benchmarks.inputs import GENERATED
-from nrl_core.dataset import Dataset, Labels
-from nrl_core.runs import Run
+from nrl_core.base.dataset import Dataset, Labels
+from nrl_core.runs.run import Run
 
 GRAPHS = ("cora", "github", "dblp", "routers", "dense", "star")
 COLLECTIONS = ("mutag", "dd")

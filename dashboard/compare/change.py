@@ -7,14 +7,14 @@ from html import escape
 
 import numpy as np
 
-from dashboard import visitor
 from dashboard.compare import markup
-from dashboard.compare.state import Desk
-from dashboard.text import shortened
-from nrl_core import comparison, questions
-from nrl_core.comparison import Overlap
-from nrl_core.record import Record
-from nrl_core.runs import Run
+from dashboard.compare.state import CompareState
+from dashboard.server import visitor
+from dashboard.shared.text import shortened
+from nrl_core.base.record import Record
+from nrl_core.runs import comparison, questions
+from nrl_core.runs.comparison import Overlap
+from nrl_core.runs.run import Run
 
 MOST_LISTED = 10
 
@@ -40,15 +40,15 @@ class Change:
         return min(self.floors.values(), key=lambda each: each.mean, default=None)
 
 
-def measure(desk: Desk, pair: Mapping[str, Run], saved: Mapping[str, Record]) -> Change | None:
+def measure(state: CompareState, pair: Mapping[str, Run], saved: Mapping[str, Record]) -> Change | None:
     def neighbourhoods(slot: str, run: Run) -> Record | None:
-        return desk.asker.answer(f"near:{slot}", questions.neighbourhoods(run))
+        return state.asker.answer(f"near:{slot}", questions.neighbourhoods(run))
 
     found = {letter: neighbourhoods(str(place), run) for place, (letter, run) in enumerate(pair.items())}
     (first, second), floors = pair.values(), {}
     for place, (letter, run) in enumerate(pair.items()):
         if twin_id := next((run_id for run_id in seeds_of(run, saved) if run_id != run.id), None):
-            twin = desk.remembered(f"twin:{place}", partial(visitor.store().open_run, twin_id), twin_id)
+            twin = state.remembered(f"twin:{place}", partial(visitor.store().open_run, twin_id), twin_id)
             if (theirs := neighbourhoods(f"twin:{place}", twin)) and (ours := found[letter]):
                 floors[letter] = comparison.overlap(ours, theirs, len(run.vectors))
     (one, ours), (other, theirs) = found.items()

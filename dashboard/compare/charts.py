@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from dashboard.compare.markup import first_run, label
-from dashboard.figures.charts import framed
+from dashboard.shared.charts import framed
 from nrl_core import catalog
 from nrl_core.sweeps.standing import TIME, VALIDATION, Standing
 from nrl_core.sweeps.text import spelled

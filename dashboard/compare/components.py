@@ -5,10 +5,11 @@ from html import escape
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import links, visitor
-from dashboard.compare.state import Desk
+from dashboard.compare.state import CompareState
 from dashboard.explore.tabs.picking import CHART_CONFIG
-from dashboard.linked_view import component as linked
+from dashboard.server import visitor
+from dashboard.shared import linked_view as linked
+from dashboard.shared import links
 from nrl_core.view.messages import Message
 
 FOLDER = "compare"
@@ -26,7 +27,7 @@ def open_run(run_id: str) -> None:
     links.open_run(visitor.store().open_run(run_id))
 
 
-def sheet(desk: Desk, name: str, html: str) -> None:
+def sheet(state: CompareState, name: str, html: str) -> None:
     """Any text in `html` must already be escaped."""
     clicked = linked.component("sheet", FOLDER)(
         key=f"sheet-{name}",
@@ -37,7 +38,7 @@ def sheet(desk: Desk, name: str, html: str) -> None:
     if clicked.open:
         open_run(str(clicked.open))
     if clicked.compare:
-        desk.compare([str(run_id) for run_id in clicked.compare])
+        state.compare([str(run_id) for run_id in clicked.compare])
         st.rerun()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 
 from dashboard.compare import markup
-from dashboard.text import shortened
+from dashboard.shared.text import shortened
 from nrl_core.parameters import Value
 from nrl_core.sweeps.plan import Plan
 from nrl_core.sweeps.standing import VALIDATION, Standing, seed_noise

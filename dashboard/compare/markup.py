@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from dashboard.explore.scores import FIGURES
-from dashboard.text import counted
+from dashboard.shared.text import counted
 from nrl_core.sweeps.standing import TIME, VALIDATION, Standing, tied_with
 
 

@@ -6,12 +6,12 @@ import streamlit as st
 
 from dashboard.compare import charts, markup
 from dashboard.compare.components import clickable, heading, news, sheet
-from dashboard.compare.state import Desk
+from dashboard.compare.state import CompareState
 from dashboard.compare.tracking import Tracker
-from dashboard.text import counted
+from dashboard.shared.text import counted
 from nrl_core import catalog
-from nrl_core.dataset import Dataset
-from nrl_core.options import RunOptions
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.options import RunOptions
 from nrl_core.sweeps import plan, standing
 from nrl_core.sweeps.contest import Contest, contest
 from nrl_core.sweeps.standing import TIME, VALIDATION, Standing
@@ -19,10 +19,10 @@ from nrl_core.sweeps.standing import TIME, VALIDATION, Standing
 FINAL_SEEDS = 5
 
 
-def planned(desk: Desk, data: Dataset) -> plan.Plan:
-    setup = desk.choices
+def planned(state: CompareState, data: Dataset) -> plan.Plan:
+    setup = state.choices
     arguments = (RunOptions.parse(setup.options), setup.seeds["methods"], setup.finalists)
-    return desk.remembered("methods", lambda: plan.every_method(data, *arguments), arguments)
+    return state.remembered("methods", lambda: plan.every_method(data, *arguments), arguments)
 
 
 def _title(cell: Standing) -> str:
@@ -48,14 +48,14 @@ def _verdict(found: Contest) -> str:
     )
 
 
-def offer_final(desk: Desk, tracker: Tracker) -> None:
+def offer_final(state: CompareState, tracker: Tracker) -> None:
     """Seeds for all cost several times as much, and only the top of the table needs them."""
-    setup, found = desk.choices, _standing(tracker, desk.choices.score)[2]
+    setup, found = state.choices, _standing(tracker, state.choices.score)[2]
     contenders = found.contenders if found else []
 
     def choose(names: list[str], seeds: int) -> None:
-        setup.finalists, setup.seeds["methods"], desk.start_now = names, seeds, bool(names)
-        desk.edition += 1
+        setup.finalists, setup.seeds["methods"], state.start_now = names, seeds, bool(names)
+        state.edition += 1
 
     with st.sidebar:
         if setup.finalists:
@@ -102,7 +102,7 @@ def _leaderboard(tracker: Tracker, order: list[Standing], scores: list[str], clo
     )
 
 
-def results(desk: Desk, tracker: Tracker) -> None:
+def results(state: CompareState, tracker: Tracker) -> None:
     cells, data = tracker.sweep.cells, tracker.plan.data
     words, score = tracker.top_bar("methods")
     deciding, ranked, found = _standing(tracker, score)
@@ -124,12 +124,12 @@ def results(desk: Desk, tracker: Tracker) -> None:
     left, right = st.container(key="leaderboard").columns([6, 5], gap="medium")
     with left:
         scores = [f"{VALIDATION}{deciding}"] * bool(deciding) + [shown] * (shown != TIME) + [TIME]
-        sheet(desk, "leaderboard", _leaderboard(tracker, order, scores, found.contenders if found else []))
+        sheet(state, "leaderboard", _leaderboard(tracker, order, scores, found.contenders if found else []))
         st.caption(terms + " The test scores play no part in the order." * bool(deciding))
     with right:
         if len(tracker.sweep) > 1:
             heading("Score against time", "click a method to open it, or tick several to compare them")
-            clickable(charts.score_against_time(order, shown), desk.key("against-time"))
+            clickable(charts.score_against_time(order, shown), state.key("against-time"))
         elif not tracker.is_running and st.button("Try every method", type="primary", icon=":material/play_arrow:"):
-            desk.start_now = True
+            state.start_now = True
             st.rerun()

@@ -7,20 +7,20 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import visitor
-from dashboard.compare.state import LETTERS, Desk
-from dashboard.jobs import board
-from dashboard.text import literal, shortened
+from dashboard.compare.state import LETTERS, CompareState
+from dashboard.server import visitor
+from dashboard.server.jobs import board
+from dashboard.shared.text import literal, shortened
 from nrl_core import catalog
-from nrl_core.comparison import but_for_seed
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.options import RunOptions
+from nrl_core.base.record import Record
 from nrl_core.errors import StoreError
 from nrl_core.export.recipe import changed_settings
-from nrl_core.imported import method_title
-from nrl_core.options import RunOptions
-from nrl_core.record import Record
-from nrl_core.request import Request
-from nrl_core.runs import Run
+from nrl_core.runs.comparison import but_for_seed
+from nrl_core.runs.imported import method_title
+from nrl_core.runs.request import Request
+from nrl_core.runs.run import Run
 from nrl_core.sweeps.text import assignments
 
 
@@ -52,25 +52,25 @@ def _latest_two(saved: Mapping[str, Record]) -> list[str]:
     return list(chosen)[:2][::-1] if len(chosen) > 1 else list(chosen)
 
 
-def train(desk: Desk, requests: list[Request], beside: list[str]) -> None:
+def train(state: CompareState, requests: list[Request], beside: list[str]) -> None:
     for request in requests:
-        desk.trainings[request.id] = request, board().run(visitor.store(), request)
-    desk.compare(list(dict.fromkeys([*beside, *(request.id for request in requests)])))
+        state.trainings[request.id] = request, board().run(visitor.store(), request)
+    state.compare(list(dict.fromkeys([*beside, *(request.id for request in requests)])))
 
 
-def _options(desk: Desk) -> RunOptions:
+def _options(state: CompareState) -> RunOptions:
     """New runs hold out what the first run did."""
-    first = next((desk.opened[run_id] for run_id in desk.choices.runs if run_id in desk.opened), None)
+    first = next((state.opened[run_id] for run_id in state.choices.runs if run_id in state.opened), None)
     return first.options.model_copy(update={"seed": 0}) if first else RunOptions()
 
 
-def _add_a_method(desk: Desk, data: Dataset) -> None:
-    key, kinds = desk.key("add"), catalog.algorithms()
-    names = desk.remembered("fitting", lambda: [n for n in kinds if not catalog.why_defaults_unfit(n, data)])
+def _add_a_method(state: CompareState, data: Dataset) -> None:
+    key, kinds = state.key("add"), catalog.algorithms()
+    names = state.remembered("fitting", lambda: [n for n in kinds if not catalog.why_defaults_unfit(n, data)])
 
     def add() -> None:
         if name := st.session_state[key]:
-            train(desk, [Request.checked(data, name, {}, _options(desk))], desk.choices.runs)
+            train(state, [Request.checked(data, name, {}, _options(state))], state.choices.runs)
 
     st.selectbox(
         "Add a method",
@@ -81,15 +81,15 @@ def _add_a_method(desk: Desk, data: Dataset) -> None:
         on_change=add,
         placeholder="Train another method",
         label_visibility="collapsed",
-        disabled=len(desk.choices.runs) >= len(LETTERS),
+        disabled=len(state.choices.runs) >= len(LETTERS),
     )
 
 
-def _add_a_saved_run(desk: Desk, others: Mapping[str, Record]) -> None:
+def _add_a_saved_run(state: CompareState, others: Mapping[str, Record]) -> None:
     names = {run_id: " · ".join(filter(None, _words(record.facts))) for run_id, record in others.items()}
-    key, counts = desk.key("add-saved"), Counter(names.values())
-    is_closed = not names or len(desk.choices.runs) >= len(LETTERS)
-    with st.popover("Add a saved run", width="stretch", disabled=is_closed, key=desk.key("saved")):
+    key, counts = state.key("add-saved"), Counter(names.values())
+    is_closed = not names or len(state.choices.runs) >= len(LETTERS)
+    with st.popover("Add a saved run", width="stretch", disabled=is_closed, key=state.key("saved")):
         st.selectbox(
             "Saved runs, newest first",
             list(names),
@@ -97,7 +97,7 @@ def _add_a_saved_run(desk: Desk, others: Mapping[str, Record]) -> None:
             # The box tells its options apart by their text alone.
             lambda run_id: names[run_id] + f" ({run_id[:4]})" * (counts[names[run_id]] > 1),
             key=key,
-            on_change=lambda: desk.compare([*desk.choices.runs, st.session_state[key]]),
+            on_change=lambda: state.compare([*state.choices.runs, st.session_state[key]]),
             placeholder="Choose, or type to search",
             width=520,
         )
@@ -107,15 +107,15 @@ def _words(facts: Mapping[str, Any]) -> tuple[str, str]:
     return title_of(facts), assignments(settings_of(facts))
 
 
-def _line(desk: Desk, letter: str, run_id: str, facts: Mapping[str, Any] | None) -> None:
+def _line(state: CompareState, letter: str, run_id: str, facts: Mapping[str, Any] | None) -> None:
     title, settings = map(escape, _words(facts) if facts else ("A run in training", ""))
-    rest = [each for each in desk.choices.runs if each != run_id]
+    rest = [each for each in state.choices.runs if each != run_id]
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
         st.html(
             f'<p class="cv-pick"><i class="cv-letter">{letter}</i><span>{title}<small>{settings}</small></span></p>'
         )
         about, icon = f"Take {letter} out of the comparison", ":material/close:"
-        st.button("", f"drop-{letter}", about, desk.compare, (rest,), type="tertiary", icon=icon)
+        st.button("", f"drop-{letter}", about, state.compare, (rest,), type="tertiary", icon=icon)
 
 
 def _is_coming(run_id: str, data: Dataset) -> bool:
@@ -126,33 +126,33 @@ def _is_coming(run_id: str, data: Dataset) -> bool:
     return job is not None and job.state == "running"
 
 
-def choose(desk: Desk, data: Dataset, saved: Mapping[str, Record]) -> None:
-    setup = desk.choices
-    facts = {run_id: request.description for run_id, (request, _) in desk.trainings.items() if run_id in setup.runs}
+def choose(state: CompareState, data: Dataset, saved: Mapping[str, Record]) -> None:
+    setup = state.choices
+    facts = {run_id: request.description for run_id, (request, _) in state.trainings.items() if run_id in setup.runs}
     facts = {run_id: each for run_id, each in facts.items() if each["data_hash"] == data.digest}
     facts |= {run_id: record.facts for run_id, record in saved.items()}
     known = [run_id for run_id in setup.runs if run_id in facts or _is_coming(run_id, data)]
-    if desk.is_fresh and not known:
+    if state.is_fresh and not known:
         known = _latest_two(saved)
-    setup.runs, desk.is_fresh = known, False
+    setup.runs, state.is_fresh = known, False
     for letter, run_id in zip(LETTERS, known, strict=False):
-        _line(desk, letter, run_id, facts.get(run_id))
-    _add_a_saved_run(desk, {run_id: record for run_id, record in saved.items() if run_id not in known})
-    _add_a_method(desk, data)
+        _line(state, letter, run_id, facts.get(run_id))
+    _add_a_saved_run(state, {run_id: record for run_id, record in saved.items() if run_id not in known})
+    _add_a_method(state, data)
 
 
-def open_picked(desk: Desk, data: Dataset, saved: Mapping[str, Record]) -> None:
-    """Keep the picked runs that are saved in `desk.opened`, and stop training those that were taken away."""
-    for run_id in desk.trainings.keys() - set(desk.choices.runs):
-        desk.trainings.pop(run_id)[1].stop()
+def open_picked(state: CompareState, data: Dataset, saved: Mapping[str, Record]) -> None:
+    """Keep the picked runs that are saved in `state.opened`, and stop training those that were taken away."""
+    for run_id in state.trainings.keys() - set(state.choices.runs):
+        state.trainings.pop(run_id)[1].stop()
     opened = {}
-    for run_id in filter(saved.__contains__, desk.choices.runs):
-        if run_id in desk.opened:
-            opened[run_id] = desk.opened[run_id]
+    for run_id in filter(saved.__contains__, state.choices.runs):
+        if run_id in state.opened:
+            opened[run_id] = state.opened[run_id]
             continue
-        desk.trainings.pop(run_id, None)
+        state.trainings.pop(run_id, None)
         try:
             opened[run_id] = Run(run_id, data, visitor.store().open_run(run_id).record)
         except StoreError as error:
             st.warning(literal(str(error)))
-    desk.opened = opened
+    state.opened = opened

@@ -6,9 +6,9 @@ from html import escape
 from dashboard.compare import markup, picks
 from dashboard.compare.change import seeds_of
 from dashboard.explore.choices import Values
-from nrl_core import comparison
-from nrl_core.record import Record
-from nrl_core.runs import Run
+from nrl_core.base.record import Record
+from nrl_core.runs import comparison
+from nrl_core.runs.run import Run
 from nrl_core.sweeps.plan import Cell
 from nrl_core.sweeps.standing import TIME, Standing, headline_scores
 from nrl_core.sweeps.text import assignments

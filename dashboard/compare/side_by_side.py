@@ -8,19 +8,20 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import visitor
 from dashboard.compare import change, picks, score_table
 from dashboard.compare.components import feed, heading, mount, sheet
-from dashboard.compare.state import LETTERS, Desk
+from dashboard.compare.state import LETTERS, CompareState
 from dashboard.compare.tracking import Tracker
 from dashboard.explore import colours, toolbar
-from dashboard.jobs import board
-from dashboard.text import listed, literal
-from nrl_core import catalog, comparison, questions
-from nrl_core.dataset import Dataset
-from nrl_core.record import Record
-from nrl_core.request import Request
-from nrl_core.runs import Run
+from dashboard.server import visitor
+from dashboard.server.jobs import board
+from dashboard.shared.text import listed, literal
+from nrl_core import catalog
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.record import Record
+from nrl_core.runs import comparison, questions
+from nrl_core.runs.request import Request
+from nrl_core.runs.run import Run
 from nrl_core.sweeps.plan import Cell, Plan, with_seeds
 from nrl_core.sweeps.text import assignments
 from nrl_core.view import colouring as paint
@@ -39,9 +40,9 @@ def _request(run: Run, like: Run, seed: int) -> Request:
     return Request.checked(run.data, run.algorithm, run.parameters, options, like.record.facts["tasks"])
 
 
-def further_seeds(desk: Desk, data: Dataset, saved: Mapping[str, Record]) -> Tracker:
-    cells, seconds, wanted = [], 0.0, desk.choices.seeds["runs"]
-    for run in (run for run in desk.opened.values() if run.is_repeatable):
+def further_seeds(state: CompareState, data: Dataset, saved: Mapping[str, Record]) -> Tracker:
+    cells, seconds, wanted = [], 0.0, state.choices.seeds["runs"]
+    for run in (run for run in state.opened.values() if run.is_repeatable):
         # The lowest seeds, which a sweep may have trained already.
         lowest = with_seeds(_request(run, run, seed=0), wanted)
         others = tuple(each for each in lowest if each.options.seed != run.options.seed)[: wanted - 1]
@@ -49,39 +50,39 @@ def further_seeds(desk: Desk, data: Dataset, saved: Mapping[str, Record]) -> Tra
         seconds += run.seconds * sum(request.id not in saved for request in others)
     plan = Plan(data, {}, cells)
     missing = {request.id for request in plan.requests} - saved.keys()
-    is_settled = len(desk.opened) == len(desk.choices.runs) > 1
-    if missing - desk.seeded and is_settled and seconds <= UNASKED_SECONDS:
-        desk.start_now, desk.seeded = True, desk.seeded | missing
-    return Tracker(desk, plan)
+    is_settled = len(state.opened) == len(state.choices.runs) > 1
+    if missing - state.seeded and is_settled and seconds <= UNASKED_SECONDS:
+        state.start_now, state.seeded = True, state.seeded | missing
+    return Tracker(state, plan)
 
 
-def _points(desk: Desk, letter: str, run: Run) -> np.ndarray | None:
-    if (name := desk.choices.projection) == "pca":
-        desk.asker.drop(f"projection:{letter}")
-        return desk.kept(f"pca:{letter}", lambda run: run_frames(run, 2, None)[-1], run)
-    found = desk.asker.answer(f"projection:{letter}", questions.projection(run, catalog.projection(name)))
+def _points(state: CompareState, letter: str, run: Run) -> np.ndarray | None:
+    if (name := state.choices.projection) == "pca":
+        state.asker.drop(f"projection:{letter}")
+        return state.kept(f"pca:{letter}", lambda run: run_frames(run, 2, None)[-1], run)
+    found = state.asker.answer(f"projection:{letter}", questions.projection(run, catalog.projection(name)))
     return found.arrays["points"] if found else None
 
 
-def _pictures(desk: Desk, data: Dataset, runs: Mapping[str, Run]) -> list[messages.Message]:
-    ready = {letter: points for letter, run in runs.items() if (points := _points(desk, letter, run)) is not None}
+def _pictures(state: CompareState, data: Dataset, runs: Mapping[str, Run]) -> list[messages.Message]:
+    ready = {letter: points for letter, run in runs.items() if (points := _points(state, letter, run)) is not None}
     turned = dict(zip(ready, comparison.facing_alike(list(ready.values())), strict=True))
     settings, pictures = score_table.marked_settings(runs), []
-    for letter, run_id in zip(LETTERS, desk.choices.runs, strict=False):
+    for letter, run_id in zip(LETTERS, state.choices.runs, strict=False):
         if letter in runs:
             title, caption = (
                 picks.title_of(runs[letter].record.facts),
                 assignments(settings[letter][0] | settings[letter][1]),
             )
-            waiting = "" if letter in turned else desk.asker.status(f"projection:{letter}", "Projecting…")
+            waiting = "" if letter in turned else state.asker.status(f"projection:{letter}", "Projecting…")
         else:
-            request, job = desk.trainings.get(run_id, (None, board().job(visitor.store().owner, run_id)))
+            request, job = state.trainings.get(run_id, (None, board().job(visitor.store().owner, run_id)))
             title, caption = picks.title_of(request.description) if request else "", ""
             waiting = (job and (job.result.unsaved if job.result else job.error)) or "This run is not saved here."
             # A run that was saved since the store was read calls for another pass too.
             if job and (job.state == "running" or visitor.store().run_folder(run_id).exists()):
                 waiting = "Training…"
-                desk.asker.awaited.append(job)
+                state.asker.awaited.append(job)
         picture = messages.picture(data, turned.get(letter), caption, waiting)
         pictures.append(picture | {"id": run_id, "letter": letter, "title": title})
     return pictures
@@ -107,18 +108,18 @@ def _colourings(
     )
 
 
-def _choose_pair(desk: Desk, letters: str) -> tuple[str, str]:
+def _choose_pair(state: CompareState, letters: str) -> tuple[str, str]:
     if len(letters) == 2:
         return letters[0], letters[1]
     box: Callable[..., Any] = partial(st.selectbox, label_visibility="collapsed", width=66)
-    first = box("From run", list(letters), key=desk.key(f"from:{letters}"))
+    first = box("From run", list(letters), key=state.key(f"from:{letters}"))
     st.markdown("→", width="content")
-    return first, box("To run", list(letters.replace(first, "")), key=desk.key(f"to:{letters}"))
+    return first, box("To run", list(letters.replace(first, "")), key=state.key(f"to:{letters}"))
 
 
-def _split_warning(desk: Desk, runs: Mapping[str, Run]) -> list[str]:
+def _split_warning(state: CompareState, runs: Mapping[str, Run]) -> list[str]:
     (name, first), *others = runs.items()
-    unlike = desk.remembered(
+    unlike = state.remembered(
         "unlike",
         lambda: [letter for letter, run in others if not comparison.same_splits(first, run)],
         [(letter, run.id) for letter, run in runs.items()],
@@ -127,8 +128,8 @@ def _split_warning(desk: Desk, runs: Mapping[str, Run]) -> list[str]:
     def train_alike() -> None:
         repeatable = [runs[letter] for letter in unlike if runs[letter].is_repeatable]
         again = {run.id: _request(run, first, run.options.seed) for run in repeatable}
-        order = [again[run_id].id if run_id in again else run_id for run_id in desk.choices.runs]
-        picks.train(desk, list(again.values()), order)
+        order = [again[run_id].id if run_id in again else run_id for run_id in state.choices.runs]
+        picks.train(state, list(again.values()), order)
 
     if unlike:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -139,47 +140,51 @@ def _split_warning(desk: Desk, runs: Mapping[str, Run]) -> list[str]:
     return list(unlike)
 
 
-def _follow(desk: Desk, tracker: Tracker) -> None:
+def _follow(state: CompareState, tracker: Tracker) -> None:
     def take_in_seeds() -> None:
         if tracker.has_news:
             st.rerun()
 
     if tracker.is_busy and tracker.batch:
-        desk.asker.awaited.append(tracker.batch)
-    desk.asker.follow(take_in_seeds)
+        state.asker.awaited.append(tracker.batch)
+    state.asker.follow(take_in_seeds)
 
 
-def show(desk: Desk, data: Dataset, saved: Mapping[str, Record], tracker: Tracker, tools: DeltaGenerator) -> None:
-    setup, unit = desk.choices, data.level
+def show(
+    state: CompareState, data: Dataset, saved: Mapping[str, Record], tracker: Tracker, tools: DeltaGenerator
+) -> None:
+    setup, unit = state.choices, data.level
     letters = LETTERS[: len(setup.runs)]
-    runs = {letter: desk.opened[each] for letter, each in zip(letters, setup.runs, strict=True) if each in desk.opened}
+    runs = {
+        letter: state.opened[each] for letter, each in zip(letters, setup.runs, strict=True) if each in state.opened
+    }
     offered = _colourings(data, runs, lambda: found)
     with tools:
-        colour = toolbar.choose_colour(desk, list(offered))
-        toolbar.projection_switch(desk)
+        colour = toolbar.choose_colour(state, list(offered))
+        toolbar.projection_switch(state)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         headline = st.container(width="stretch")
-        pair = _choose_pair(desk, letters)
+        pair = _choose_pair(state, letters)
     mount()
-    found = change.measure(desk, {each: runs[each] for each in pair}, saved) if set(pair) <= runs.keys() else None
-    errors = [job.error for name, (_, job) in desk.asker.slots.items() if name.startswith("near:") and job.error]
+    found = change.measure(state, {each: runs[each] for each in pair}, saved) if set(pair) <= runs.keys() else None
+    errors = [job.error for name, (_, job) in state.asker.slots.items() if name.startswith("near:") and job.error]
     waiting = errors[0] if errors else "How much the runs agree appears here."
     headline.html(change.headline(found, unit, tracker.is_running, waiting))
     with st.container(key="feeds"):
-        feed("scene", desk.kept("scene", messages.scene, data))
+        feed("scene", state.kept("scene", messages.scene, data))
         feed("style", messages.style(data, colours.chosen(data, offered, colour), None))
-        content = {"pictures": _pictures(desk, data, runs), "pair": [LETTERS.index(each) for each in pair]}
+        content = {"pictures": _pictures(state, data, runs), "pair": [LETTERS.index(each) for each in pair]}
         feed("runs", {"scene": messages.scene_id(data), **content})
     if runs:
         left, right = st.columns((7, 3), gap="medium")
         with left:
             heading("Scores", "in small type, the mean ± deviation over seeds")
-            sheet(desk, "scores", score_table.table(runs, saved, _split_warning(desk, runs)))
+            sheet(state, "scores", score_table.table(runs, saved, _split_warning(state, runs)))
             for failure in tracker.sweep.failures[:1]:
                 st.caption(literal(f"A further seed failed. {failure['error']}"))
         if found:
             with right:
                 heading("Moved most", "neighbours kept from {} to {}".format(*pair))
-                sheet(desk, "movers", change.movers(found, data.display_names, unit))
+                sheet(state, "movers", change.movers(found, data.display_names, unit))
     with st.container(key="follow"):
-        _follow(desk, tracker)
+        _follow(state, tracker)

@@ -5,11 +5,11 @@ from typing import Any
 import streamlit as st
 
 from dashboard.compare.picks import train
-from dashboard.compare.state import Desk
-from dashboard.text import literal
+from dashboard.compare.state import CompareState
+from dashboard.shared.text import literal
 from nrl_core import catalog
-from nrl_core.dataset import Dataset
-from nrl_core.request import Request
+from nrl_core.base.dataset import Dataset
+from nrl_core.runs.request import Request
 
 Recipe = tuple[str, dict[str, Any]]
 STARTERS: dict[str, tuple[str, list[Recipe]]] = {
@@ -40,9 +40,9 @@ STARTERS: dict[str, tuple[str, list[Recipe]]] = {
 }
 
 
-def show(desk: Desk, data: Dataset) -> None:
+def show(state: CompareState, data: Dataset) -> None:
     def begin(recipes: list[Recipe]) -> None:
-        train(desk, [Request.checked(data, name, settings) for name, settings in recipes], [])
+        train(state, [Request.checked(data, name, settings) for name, settings in recipes], [])
 
     st.space("small")
     st.subheader("Did that change anything, or is it just the seed?", anchor=False)

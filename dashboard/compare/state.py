@@ -9,12 +9,12 @@ from typing import Any, Self
 from dashboard.explore.choices import Choices, Values
 from dashboard.explore.session import Kept, Session
 from nrl_core import catalog
+from nrl_core.base.options import RunOptions
 from nrl_core.errors import InputError
 from nrl_core.jobs.job import Job
-from nrl_core.options import RunOptions
 from nrl_core.parameters import Parameter, Parameters, number
-from nrl_core.request import Request
-from nrl_core.runs import Run
+from nrl_core.runs.request import Request
+from nrl_core.runs.run import Run
 from nrl_core.sweeps.text import spelled
 
 MODES = {"runs": "Side by side", "sweep": "Sweep", "methods": "Every method"}
@@ -88,7 +88,7 @@ def _exact(value: Any) -> str:
 
 
 @dataclass
-class Desk(Session):
+class CompareState(Session):
     choices: Setup = field(default_factory=Setup)
     opened: dict[str, Run] = field(default_factory=dict)
     """The picked runs that have been read from the store."""

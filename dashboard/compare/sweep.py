@@ -4,19 +4,19 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import visitor
 from dashboard.compare import charts, grids, markup
 from dashboard.compare.components import clickable, heading, news, sheet
-from dashboard.compare.state import Desk
+from dashboard.compare.state import CompareState
 from dashboard.compare.tracking import Tracker
+from dashboard.server import visitor
 from nrl_core import catalog
-from nrl_core.comparison import facing_alike
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.options import RunOptions
+from nrl_core.base.record import Record
 from nrl_core.errors import InputError
-from nrl_core.options import RunOptions
-from nrl_core.record import Record
-from nrl_core.replay import principal_view
-from nrl_core.runs import Run
+from nrl_core.runs.comparison import facing_alike
+from nrl_core.runs.replay import principal_view
+from nrl_core.runs.run import Run
 from nrl_core.sweeps import plan, standing
 from nrl_core.sweeps.standing import VALIDATION, Standing
 from nrl_core.sweeps.text import assignments
@@ -28,14 +28,14 @@ MOST_VALUES = 8
 SIGNIFICANT = 0.05
 
 
-def planned(desk: Desk, data: Dataset) -> plan.Plan:
-    setup = desk.choices
+def planned(state: CompareState, data: Dataset) -> plan.Plan:
+    setup = state.choices
     axes, settings = setup.axes[setup.algorithm], setup.settings[setup.algorithm]
     for name, text in axes.items():
         if len(plan.axis(setup.algorithm, name, text)) > MOST_VALUES:
             raise InputError(f"The page has room for {MOST_VALUES} values of {name}; for more, use nrl sweep.")
     arguments = (setup.algorithm, axes, settings, RunOptions.parse(setup.options), setup.seeds["sweep"])
-    return desk.remembered("sweep", lambda: plan.grid(data, *arguments), arguments)
+    return state.remembered("sweep", lambda: plan.grid(data, *arguments), arguments)
 
 
 class Thumbnails:
@@ -70,10 +70,10 @@ def _verdict(cells: list[Standing], score: str) -> str:
     return f"{found}: the cells span {gap}, and seeds vary by ± {reach}."
 
 
-def results(desk: Desk, tracker: Tracker) -> None:
+def results(state: CompareState, tracker: Tracker) -> None:
     cells, grid, data = tracker.sweep.cells, tracker.plan, tracker.plan.data
     first = next((markup.first_run(each) for each in cells if each.records), None)
-    words, score = tracker.top_bar(f"{desk.choices.algorithm} sweep")
+    words, score = tracker.top_bar(f"{state.choices.algorithm} sweep")
     deciding = standing.deciding_score(data, cells, score)
     # A cell that was saved earlier is not the best of a sweep that has yet to start.
     has_rivals = sum(bool(each.records) for each in cells) >= min(2, len(cells))
@@ -84,7 +84,7 @@ def results(desk: Desk, tracker: Tracker) -> None:
     elif first and has_rivals:
         news(words, "This data has nothing to hold out, so no setting is called best.", "", "", _verdict(cells, score))
     else:
-        title = f"{catalog.algorithms()[desk.choices.algorithm].info.title} on {data.card.title}"
+        title = f"{catalog.algorithms()[state.choices.algorithm].info.title} on {data.card.title}"
         news(words, "", title, "", "The first results are on their way." if tracker.is_running else "Press Start.")
 
     tiles = partial(grids.tiles, grid, cells, best=best, waiting=tracker.waiting)
@@ -92,13 +92,13 @@ def results(desk: Desk, tracker: Tracker) -> None:
     with left:
         held_out = any(each.values(VALIDATION + score) for each in cells)
         remarks = ["on test data"] * (held_out and score not in ("nmi", "purity"))
-        remarks += ["mean ± deviation over seeds"] * (desk.choices.seeds["sweep"] > 1)
+        remarks += ["mean ± deviation over seeds"] * (state.choices.seeds["sweep"] > 1)
         if len(grid.axes) > 1:
             heading(markup.label(score) if first else "Scores", ", ".join(remarks))
-            sheet(desk, "heat", tiles(grids.shaded(cells, score)))
+            sheet(state, "heat", tiles(grids.shaded(cells, score)))
         elif first:
-            clickable(charts.curve(cells, next(iter(grid.axes)), score, best), desk.key("curve"))
+            clickable(charts.curve(cells, next(iter(grid.axes)), score, best), state.key("curve"))
     with right:
         heading("Embeddings", "click one to open it in Explore, or tick several to compare them")
-        face = desk.remembered("thumbnails", lambda: Thumbnails(data, first), first) if first else lambda _: ("", "")
-        sheet(desk, "thumbnails", tiles(face, ticks=True))
+        face = state.remembered("thumbnails", lambda: Thumbnails(data, first), first) if first else lambda _: ("", "")
+        sheet(state, "thumbnails", tiles(face, ticks=True))

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from dashboard.compare.state import USUAL_AXES, Desk
+from dashboard.compare.state import USUAL_AXES, CompareState
 from dashboard.explore import sidebar
-from dashboard.widgets import parameter_widgets
+from dashboard.shared.widgets import parameter_widgets
 from nrl_core import catalog
-from nrl_core.dataset import Dataset
-from nrl_core.datasets.catalogue import entries
+from nrl_core.base.dataset import Dataset
+from nrl_core.datasets.catalog import entries
 from nrl_core.sweeps.plan import suggested_values
 from nrl_core.sweeps.text import spelled
 
@@ -20,24 +20,24 @@ READY_MADE = {
 """The algorithm, its axes, and where the chosen data does not fit, the data to turn to: the first that is at hand."""
 
 
-def ready_made(desk: Desk, data: Dataset) -> None:
+def ready_made(state: CompareState, data: Dataset) -> None:
     def begin(algorithm: str, axes: dict[str, str], other_data: tuple[str, ...]) -> None:
-        setup = desk.choices
+        setup = state.choices
         if catalog.why_defaults_unfit(algorithm, data):
             setup.data = next(name for name in other_data if entries()[name].is_ready())
         setup.algorithm, setup.axes[algorithm], setup.settings[algorithm] = algorithm, dict(axes), {}
-        desk.start_now, desk.edition = True, desk.edition + 1
+        state.start_now, state.edition = True, state.edition + 1
 
     st.markdown(":gray[Ready-made]", width="content")
     for title, sweep in READY_MADE.items():
         st.button(title, on_click=begin, args=sweep)
 
 
-def _choose_axes(desk: Desk) -> dict[str, str]:
-    algorithm = desk.choices.algorithm
+def _choose_axes(state: CompareState) -> dict[str, str]:
+    algorithm = state.choices.algorithm
     declared = catalog.algorithms()[algorithm].declared()
     names = sorted(declared, key=lambda name: (not declared[name].main, name in sidebar.COMMON))
-    before = desk.choices.axes.get(algorithm, {})
+    before = state.choices.axes.get(algorithm, {})
     axes: dict[str, str] = {}
     for title, current in zip(("Vary", "and"), [*(before or names[:1]), ""], strict=False):
         offered = [""] * bool(axes) + [name for name in names if name not in axes]
@@ -46,7 +46,7 @@ def _choose_axes(desk: Desk) -> dict[str, str]:
             offered,
             offered.index(current) if current in offered else 0,
             lambda name: declared[name].label if name else "Nothing else",
-            key=desk.key(f"axis:{algorithm}:{list(axes)}"),
+            key=state.key(f"axis:{algorithm}:{list(axes)}"),
         )
         if name:
             parameter = declared[name]
@@ -54,16 +54,16 @@ def _choose_axes(desk: Desk) -> dict[str, str]:
                 f"Values of {name}",
                 before.get(name, ", ".join(map(spelled, suggested_values(parameter)))),
                 placeholder=parameter.allowed,
-                key=desk.key(f"values:{algorithm}:{name}"),
+                key=state.key(f"values:{algorithm}:{name}"),
                 label_visibility="collapsed",
             )
     return axes
 
 
-def choose(desk: Desk, data: Dataset) -> None:
-    setup = desk.choices
-    sidebar.algorithm_box(desk, data)
-    axes = setup.axes[setup.algorithm] = _choose_axes(desk)
+def choose(state: CompareState, data: Dataset) -> None:
+    setup = state.choices
+    sidebar.algorithm_box(state, data)
+    axes = setup.axes[setup.algorithm] = _choose_axes(state)
     with st.expander("Other settings", type="compact"):
         rest = [each for name, each in catalog.algorithms()[setup.algorithm].declared().items() if name not in axes]
-        parameter_widgets(rest, setup.settings[setup.algorithm], desk.key(setup.algorithm))
+        parameter_widgets(rest, setup.settings[setup.algorithm], state.key(setup.algorithm))

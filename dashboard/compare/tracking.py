@@ -5,11 +5,11 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import downloads, visitor
 from dashboard.compare import markup
-from dashboard.compare.state import Desk, Setup
-from dashboard.jobs import board
-from dashboard.text import counted, literal
+from dashboard.compare.state import CompareState, Setup
+from dashboard.server import downloads, visitor
+from dashboard.server.jobs import board
+from dashboard.shared.text import counted, literal
 from nrl_core.export import file_stem
 from nrl_core.sweeps.plan import Plan
 from nrl_core.sweeps.result import Sweep
@@ -31,11 +31,11 @@ def running_address() -> dict[str, str] | None:
 
 
 class Tracker:
-    def __init__(self, desk: Desk, plan: Plan) -> None:
-        self.desk, self.plan, self.store, self.slot = desk, plan, visitor.store(), desk.choices.mode
+    def __init__(self, state: CompareState, plan: Plan) -> None:
+        self.state, self.plan, self.store, self.slot = state, plan, visitor.store(), state.choices.mode
         self.ids = {request.id for request in plan.requests}
-        if desk.start_now:
-            desk.start_now = False
+        if state.start_now:
+            state.start_now = False
             self.start()
         self.batch = board().batch(self.store.owner, self.slot)
         self.is_busy = self.batch is not None and self.batch.state == "running"
@@ -52,7 +52,7 @@ class Tracker:
         return batch is not None and (len(batch.ended) != self._seen or self.is_busy != (batch.state == "running"))
 
     def start(self) -> None:
-        setup = self.desk.choices
+        setup = self.state.choices
         board().start_batch(self.store, self.slot, self.plan.requests)
         _addresses[self.store.owner, self.slot] = setup.address(setup.training)
 
@@ -67,11 +67,11 @@ class Tracker:
         return "training…" if self.batch.under_way & {each.id for each in standing.cell.requests} else "waiting"
 
     def _return_to_batch(self) -> None:
-        self.desk.choices = Setup.from_address(_addresses[self.store.owner, self.slot])[0]
-        self.desk.edition += 1
+        self.state.choices = Setup.from_address(_addresses[self.store.owner, self.slot])[0]
+        self.state.edition += 1
 
     def buttons(self, verb: str = "Start") -> None:
-        done, desk = len(self.sweep), self.desk
+        done, state = len(self.sweep), self.state
         was_started = self.batch is not None and self.batch.requests.keys() == self.ids
         with st.container(key="train-bar", gap="xsmall"):
             if self.is_busy and not self.is_running:
@@ -79,7 +79,7 @@ class Tracker:
             with st.container(horizontal=True, gap="xsmall"):
                 st.button(
                     "Resume" if was_started and done < len(self.ids) and not self.is_running else verb,
-                    on_click=lambda: setattr(desk, "start_now", True),
+                    on_click=lambda: setattr(state, "start_now", True),
                     type="primary",
                     icon=":material/play_arrow:",
                     disabled=self.is_running or done == len(self.ids),
@@ -91,10 +91,10 @@ class Tracker:
                 )
 
     def _choose_score(self) -> str:
-        setup, names = self.desk.choices, [*headline_scores(self.plan.data, self.sweep.cells), TIME]
+        setup, names = self.state.choices, [*headline_scores(self.plan.data, self.sweep.cells), TIME]
         if len(names) == 1:
             return TIME
-        index, key = names.index(setup.score) if setup.score in names else 0, self.desk.key(f"score:{names}")
+        index, key = names.index(setup.score) if setup.score in names else 0, self.state.key(f"score:{names}")
         chosen = st.selectbox("Score", names, index, markup.label, key=key, label_visibility="collapsed", width=170)
         setup.score = "" if chosen == names[0] else chosen
         return chosen

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.data.draft import Draft
-from dashboard.text import literal
+from dashboard.shared.text import literal
 from nrl_core.datasets.options import NO_COLUMN
 
 MOST_LISTED_FEATURES = 40

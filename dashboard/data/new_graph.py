@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboard import errands, links, visitor
 from dashboard.data import corrections, overview
 from dashboard.data.draft import PASTED, Draft
-from dashboard.text import listed, literal, shortened
-from nrl_core.dataset import Dataset
+from dashboard.server import file_tasks, visitor
+from dashboard.shared import links
+from dashboard.shared.text import listed, literal, shortened
+from nrl_core.base.dataset import Dataset
 from nrl_core.datasets import File
 from nrl_core.errors import StoreError
-from nrl_core.store import MOST_NAME_LETTERS
+from nrl_core.storage.store import MOST_NAME_LETTERS
 
 GUIDE = """
 ##### What to drop
@@ -40,7 +41,7 @@ def _inputs(draft: Draft) -> None:
     drop, paste = (f"data-{name}-{draft.inputs_edition}" for name in ("drop", "paste"))
 
     def take() -> None:
-        files = [errands.as_file(upload) for upload in st.session_state.get(drop) or ()]
+        files = [file_tasks.as_file(upload) for upload in st.session_state.get(drop) or ()]
         text = st.session_state.get(paste, "")
         draft.use([*files, *[File(PASTED, text.encode(errors="replace"))] * bool(text.strip())])
 
@@ -92,7 +93,7 @@ def _shape(data: Dataset) -> overview.Shape:
 
 
 def show() -> None:
-    draft: Draft = st.session_state.setdefault("data-draft", Draft(read=errands.read))
+    draft: Draft = st.session_state.setdefault("data-draft", Draft(read=file_tasks.read))
     left, right = st.columns([1, 2.6], gap="large")
     with left:
         _inputs(draft)

@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.explore.tabs.picking import CHART_CONFIG
-from dashboard.text import literal
-from nrl_core.dataset import Dataset
+from dashboard.shared.text import literal
+from nrl_core.base.dataset import Dataset
 from nrl_core.datasets.parts import components
 from nrl_core.view.colouring import BLUE
 

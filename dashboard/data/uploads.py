@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from dashboard import links, sources, visitor
-from dashboard.text import counted, literal
-from nrl_core.record import Record
+from dashboard.server import visitor
+from dashboard.shared import links, sources
+from dashboard.shared.text import counted, literal
+from nrl_core.base.record import Record
 
 
 @st.dialog("Delete this graph?")

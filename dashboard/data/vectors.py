@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from dashboard import errands, links, sources, visitor
-from dashboard.jobs import board
-from dashboard.text import literal
+from dashboard.server import file_tasks, visitor
+from dashboard.server.jobs import board
+from dashboard.shared import links, sources
+from dashboard.shared.text import literal
 from nrl_core.errors import NrlError
-from nrl_core.imported import import_request
-from nrl_core.request import Request
+from nrl_core.runs.imported import import_request
+from nrl_core.runs.request import Request
 
 METRICS = {False: "Angle (cosine)", True: "Distance"}
 GUIDE = """
@@ -48,7 +49,7 @@ def show() -> None:
         euclidean = st.radio("Compare them by", list(METRICS), 0, METRICS.__getitem__, help=about, horizontal=True)
         if st.button("Score and explore", type="primary", disabled=upload is None, width="stretch"):
             try:
-                data, file = sources.open_data(name, {}), errands.as_file(upload)
-                _score(errands.perform(import_request, data, file, euclidean=euclidean))
+                data, file = sources.open_data(name, {}), file_tasks.as_file(upload)
+                _score(file_tasks.perform(import_request, data, file, euclidean=euclidean))
             except NrlError as error:
                 st.error(literal(str(error)), icon=":material/error:")

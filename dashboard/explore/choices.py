@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from nrl_core import catalog
-from nrl_core.dataset import Dataset
-from nrl_core.datasets.catalogue import entries
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.options import RunOptions
+from nrl_core.datasets.catalog import entries
 from nrl_core.errors import InputError
 from nrl_core.evaluation.links import MOST_SUGGESTIONS
-from nrl_core.options import RunOptions
 from nrl_core.parameters import Parameters, Value, number
-from nrl_core.request import Request
-from nrl_core.store import DATA_PREFIX
+from nrl_core.runs.request import Request
+from nrl_core.storage.store import DATA_PREFIX
 
 Values = dict[str, Value]
 

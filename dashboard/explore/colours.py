@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from dashboard.explore.findings import Findings
-from nrl_core.dataset import Dataset, Labels
+from nrl_core.base.dataset import Dataset, Labels
 from nrl_core.view import colouring as paint
 from nrl_core.view.colouring import Colouring, Mark
 from nrl_core.view.messages import Marking

@@ -6,13 +6,13 @@ import numpy as np
 import streamlit as st
 
 from dashboard.explore.session import Session
-from nrl_core import questions
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.record import Record
 from nrl_core.evaluation.link_scorers import SCORERS
 from nrl_core.evaluation.links import BASELINE
 from nrl_core.evaluation.outliers import outliers, why_no_outliers
-from nrl_core.record import Record
-from nrl_core.runs import Run
+from nrl_core.runs import questions
+from nrl_core.runs.run import Run
 
 RANKING, RANKINGS = "link-ranking", ("Embedding", "Adamic–Adar")
 """The key and the options of the switch that says whose new links are drawn, listed and exported."""

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from dashboard.explore.findings import Findings
-from nrl_core.dataset import Dataset
-from nrl_core.inspection import Drawing, PoolingLevel, pooling_levels
+from nrl_core.base.dataset import Dataset
+from nrl_core.inside.inspection import Drawing, PoolingLevel, pooling_levels
 from nrl_core.view import colouring as paint
 from nrl_core.view import messages
 from nrl_core.view.cards import card, cycled, drawing_of, node_symbols, sample
 from nrl_core.view.drawing import graph_svg
-from nrl_core.view.messages import Card, Message
+from nrl_core.view.messages import GraphCard, Message
 
 MOST_CARDS = 24
 MOST_NODES_DRAWN = 2_000
@@ -25,38 +25,38 @@ def _verdict(data: Dataset, findings: Findings | None, row: int) -> str:
     return f"{'✓' if right[row] else '✗'} predicted {predicted}"
 
 
-def _card(data: Dataset, findings: Findings | None, row: int, classes: paint.Colouring | None) -> Card:
+def _card(data: Dataset, findings: Findings | None, row: int, classes: paint.Colouring | None) -> GraphCard:
     return card(data, row, classes, _verdict(data, findings, row))
 
 
-def _cluster_cards(row: int, number: int, level: PoolingLevel, texts: list[str]) -> Iterator[Card]:
+def _cluster_cards(row: int, number: int, level: PoolingLevel, texts: list[str]) -> Iterator[GraphCard]:
     assert level.clusters is not None and level.strengths is not None
     places = np.searchsorted(level.after.nodes, level.clusters)
     svg = graph_svg(level.before, cycled(places), texts, 0.3 + 0.7 * level.strengths)
-    yield Card(
+    yield GraphCard(
         row,
         svg,
         f"Level {number}: {len(level.after.nodes)} of {level.capacity} clusters in use",
         "Paler nodes are assigned less firmly",
     )
     svg = graph_svg(level.after, cycled(np.arange(len(level.after.nodes))), _sizes(level.after))
-    yield Card(row, svg, "Coarsened graph", "Numbers count the nodes inside")
+    yield GraphCard(row, svg, "Coarsened graph", "Numbers count the nodes inside")
 
 
 def _sizes(drawing: Drawing) -> list[str]:
     return [] if drawing.sizes is None else [f"{size:.0f}" for size in drawing.sizes]
 
 
-def _kept_card(row: int, number: int, level: PoolingLevel, frame: np.ndarray, is_order: bool) -> Card:
+def _kept_card(row: int, number: int, level: PoolingLevel, frame: np.ndarray, is_order: bool) -> GraphCard:
     assert level.kept is not None and level.strengths is not None
     texts = [f"{score:.0f}" if is_order else f"{score:.2f}".replace("0.", ".") for score in level.strengths]
     colours = [paint.BLUE if kept else paint.GREY for kept in level.kept]
     svg = graph_svg(level.before, colours, texts, np.where(level.kept, 1, 0.3), frame)
     title = f"Level {number}: keeps {level.kept.sum()} of {len(level.kept)} nodes"
-    return Card(row, svg, title, "Numbers give the sorted order" if is_order else "Numbers are the nodes' scores")
+    return GraphCard(row, svg, title, "Numbers give the sorted order" if is_order else "Numbers are the nodes' scores")
 
 
-def _workings(findings: Findings, row: int, whole: Card) -> Iterator[Card]:
+def _workings(findings: Findings, row: int, whole: GraphCard) -> Iterator[GraphCard]:
     data, inside = findings.data, findings.run.inside
     drawing = drawing_of(data.graph, row)
     levels = pooling_levels(findings.run, row, drawing)
@@ -72,7 +72,7 @@ def _workings(findings: Findings, row: int, whole: Card) -> Iterator[Card]:
     for number, colours in enumerate(inside.get("colours", [])[1:], start=1):
         codes = np.unique(colours[drawing.nodes], return_inverse=True)[1]
         svg = graph_svg(drawing, cycled(codes), [str(code + 1) for code in codes])
-        yield Card(row, svg, f"Round {number}: {codes.max() + 1} colours", "Equal numbers have equal surroundings")
+        yield GraphCard(row, svg, f"Round {number}: {codes.max() + 1} colours", "Equal numbers have equal surroundings")
 
 
 def gallery(data: Dataset, findings: Findings | None, selection: np.ndarray) -> Message:

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from dashboard import sources, visitor
 from dashboard.explore.choices import Choices
 from dashboard.explore.session import Session
-from dashboard.text import literal
+from dashboard.server import visitor
+from dashboard.shared import sources
+from dashboard.shared.text import literal
 from nrl_core.errors import StoreError
 
 

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from dashboard import sources, visitor
 from dashboard.explore import colours, scores, sidebar, toolbar
 from dashboard.explore.findings import Findings
 from dashboard.explore.gallery import gallery
@@ -15,10 +14,12 @@ from dashboard.explore.opening import follow_address
 from dashboard.explore.pictures import Pictures, ask_early
 from dashboard.explore.session import Session
 from dashboard.explore.tabs import classes, clusters, export, links, neighbours, outliers, reconstruction
-from dashboard.linked_view.component import feed, mount
-from dashboard.text import literal
+from dashboard.server import visitor
+from dashboard.shared import sources
+from dashboard.shared.linked_view import feed, mount
+from dashboard.shared.text import literal
 from nrl_core import catalog
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
 from nrl_core.errors import DownloadError, NotApplicableError, NrlError
 from nrl_core.view import messages
 from nrl_core.view.messages import LinkSet

@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 
 from dashboard.explore.session import Session
-from dashboard.linked_view.component import feed
-from dashboard.text import duration
-from nrl_core import catalog, questions
-from nrl_core.dataset import Dataset
+from dashboard.shared.linked_view import feed
+from dashboard.shared.text import duration
+from nrl_core import catalog
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.record import Record
 from nrl_core.jobs.job import Job
 from nrl_core.jobs.warming import delay
 from nrl_core.method import Projection
-from nrl_core.record import Record
-from nrl_core.replay import Update, aligned
-from nrl_core.runs import Run
+from nrl_core.runs import questions
+from nrl_core.runs.replay import Update, aligned
+from nrl_core.runs.run import Run
 from nrl_core.view import messages
 from nrl_core.view.messages import Message
 from nrl_core.view.playback import run_frames, run_replay

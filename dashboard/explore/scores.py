@@ -7,7 +7,7 @@ from html import escape
 import streamlit as st
 
 from dashboard.explore.findings import Findings
-from nrl_core.record import Record
+from nrl_core.base.record import Record
 
 
 @dataclass(frozen=True)

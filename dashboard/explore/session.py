@@ -9,13 +9,14 @@ from typing import Any, TypeVar, cast
 import numpy as np
 import streamlit as st
 
-from dashboard import presentation, visitor
 from dashboard.explore.choices import Choices, Values
-from dashboard.jobs import Asker, board
-from nrl_core.dataset import Dataset
+from dashboard.server import visitor
+from dashboard.server.jobs import Asker, board
+from dashboard.shell import presentation
+from nrl_core.base.dataset import Dataset
 from nrl_core.jobs.job import Job
-from nrl_core.request import Request
-from nrl_core.runs import Run
+from nrl_core.runs.request import Request
+from nrl_core.runs.run import Run
 
 ECHO_SECONDS = 3
 """For this long after the page rewrites its address, the browser may still send the old one."""

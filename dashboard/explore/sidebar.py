@@ -2,16 +2,18 @@
 
 import streamlit as st
 
-from dashboard import sources, visitor
 from dashboard.explore.session import Session
-from dashboard.method_card import card_text
-from dashboard.text import duration, listed, literal
-from dashboard.widgets import parameter_widgets
-from nrl_core import catalog, experiment
-from nrl_core.dataset import Dataset
-from nrl_core.datasets.catalogue import entries
-from nrl_core.imported import method_title
-from nrl_core.options import RunOptions
+from dashboard.server import visitor
+from dashboard.shared import sources
+from dashboard.shared.method_card import card_text
+from dashboard.shared.text import duration, listed, literal
+from dashboard.shared.widgets import parameter_widgets
+from nrl_core import catalog
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.options import RunOptions
+from nrl_core.datasets.catalog import entries
+from nrl_core.runs import experiment
+from nrl_core.runs.imported import method_title
 
 COMMON = ("dimensions", "epochs")
 """Most methods have these, so they go below what is particular to one."""

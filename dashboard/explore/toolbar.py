@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard.explore.session import Session
-from dashboard.widgets import parameter_widgets
+from dashboard.shared.widgets import parameter_widgets
 from nrl_core import catalog
 
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from dashboard.lessons.frame.desk import Desk, Panel, legend, swatch
+from dashboard.lessons.frame.context import LessonContext, LessonPanel, legend, swatch
 from dashboard.lessons.frame.lesson import Lesson, Part
 from dashboard.lessons.frame.sketch import THIRD, Sketch, circle, colours_of, moved, spokes, text
+from nrl_core.base.record import Record
 from nrl_core.lessons.attention import ATTEND, HEADS, RECIPE
 from nrl_core.lessons.study import drawing
-from nrl_core.record import Record
 from nrl_core.view.colouring import by_labels
 from nrl_core.view.drawing import svg
 
@@ -36,14 +36,14 @@ def _star(record: Record, node: int, head: int, colours: list[str]) -> str:
     return moved(head * STAR[0], 0, [*star.parts, *labels, title, evenness, rule])
 
 
-def show(desk: Desk) -> None:
+def show(context: LessonContext) -> None:
     data = RECIPE.dataset
     assert data.labels
-    share = desk.choose("Nodes with misleading features", ATTEND.stops["share"], 0.5, "{:.0%}".format)
-    (record,) = desk.ask(ATTEND.question(share=share))
+    share = context.choose("Nodes with misleading features", ATTEND.stops["share"], 0.5, "{:.0%}".format)
+    (record,) = context.ask(ATTEND.question(share=share))
     classes, scores = by_labels("Community", data.labels), record.scores
-    node = desk.picked(int(np.argmax(data.graph.degrees == FIRST_DEGREE)))
-    desk.figures(
+    node = context.picked(int(np.argmax(data.graph.degrees == FIRST_DEGREE)))
+    context.figures(
         ("Attention paid to them", f"{scores['on_liars']:.0%}", f"plain average {scores['evenly_on_liars']:.0%}"),
         ("Evenness", f"{scores['evenness']:.2f}", "plain average 1"),
         ("Accuracy", f"{scores['accuracy']:.2f}", ""),
@@ -54,9 +54,9 @@ def show(desk: Desk) -> None:
     )
     graph.nodes(colours, 4.5, hollow=record.arrays["is_liar"], pickable=True).rings([node], 9)
     heads = svg((HEADS * STAR[0], STAR[1]), *(_star(record, node, head, colours) for head in range(HEADS)))
-    desk.panels(
-        Panel("The graph", "click a node", graph.markup),
-        Panel("Whom it listens to", "each head's shares add up to 100%; the node itself is at the top", heads, 2),
+    context.panels(
+        LessonPanel("The graph", "click a node", graph.markup),
+        LessonPanel("Whom it listens to", "each head's shares add up to 100%; the node itself is at the top", heads, 2),
         key=legend(classes) + KEY,
     )
 

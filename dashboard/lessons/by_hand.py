@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from dashboard.lessons.frame.desk import Desk, Panel, swatch
+from dashboard.lessons.frame.context import LessonContext, LessonPanel, swatch
 from dashboard.lessons.frame.lesson import Lesson, Part
 from dashboard.lessons.frame.sketch import Grid, Sketch, text
+from nrl_core.base.record import Record
 from nrl_core.lessons.by_hand import CONVOLVE, LABELLED, PROPAGATE, RECIPE
 from nrl_core.lessons.study import drawing
-from nrl_core.record import Record
 from nrl_core.view.colouring import BLUE, GREEN, GREY, ORANGE, PALETTE
 from nrl_core.view.drawing import svg
 
@@ -25,20 +25,20 @@ Table = tuple[str, str, Grid]
 """The sign before it, its name, and its cells."""
 
 
-def _edits(desk: Desk) -> dict[str, Any]:
-    edits = desk.memory.setdefault("edits", {"edges": set(), "marks": set()})
+def _edits(context: LessonContext) -> dict[str, Any]:
+    edits = context.memory.setdefault("edits", {"edges": set(), "marks": set()})
     is_edited = any(edits.values())
-    desk.controls.button("Undo my edits", on_click=desk.memory.pop, args=("edits",), disabled=not is_edited)
+    context.controls.button("Undo my edits", on_click=context.memory.pop, args=("edits",), disabled=not is_edited)
     return {kind: sorted(cells) for kind, cells in edits.items()}
 
 
-def _toggle(desk: Desk, cell: str) -> None:
+def _toggle(context: LessonContext, cell: str) -> None:
     kind, *place = cell.split()
     row, column = map(int, place)
     if kind == "marks":
-        desk.memory["edits"][kind] ^= {(row, column)}
+        context.memory["edits"][kind] ^= {(row, column)}
     elif row != column:
-        desk.memory["edits"][kind] ^= {(min(row, column), max(row, column))}
+        context.memory["edits"][kind] ^= {(min(row, column), max(row, column))}
 
 
 def _tables(*tables: Table, weights: Sequence[np.ndarray] = ()) -> str:
@@ -71,42 +71,46 @@ def _inputs(record: Record, operator: str, name: str) -> tuple[Table, Table]:
     )
 
 
-def _panels(desk: Desk, record: Record, tables: str, result: Panel, colours: list[str], key: str) -> None:
+def _panels(
+    context: LessonContext, record: Record, tables: str, result: LessonPanel, colours: list[str], key: str
+) -> None:
     data = RECIPE.dataset
     graph = Sketch(drawing(data)[:, ::-1] * [1.5, -1], GRAPH).edges(np.argwhere(np.triu(record.arrays["plain"])), 2)
     graph.nodes(colours, 9).names(data.display_names.tolist(), range(len(colours)), gap=13)
-    desk.panels(
-        Panel("The friends", "", graph.markup, WIDTHS[0]),
-        Panel("The arithmetic", "click in the first two tables to switch an edge or a feature", tables, WIDTHS[1]),
+    context.panels(
+        LessonPanel("The friends", "", graph.markup, WIDTHS[0]),
+        LessonPanel(
+            "The arithmetic", "click in the first two tables to switch an edge or a feature", tables, WIDTHS[1]
+        ),
         result,
         key=f"{key}<span>In the result, points that coincide are drawn side by side</span>",
-        on_pick=partial(_toggle, desk),
+        on_pick=partial(_toggle, context),
     )
 
 
-def _plane(caption: str, points: np.ndarray, colours: list[str], frame: np.ndarray) -> Panel:
+def _plane(caption: str, points: np.ndarray, colours: list[str], frame: np.ndarray) -> LessonPanel:
     plane = Sketch(points, PLANE, np.vstack([points, frame]), margin=58).fanned().axes().nodes(colours, 7)
     plane.names(RECIPE.dataset.display_names.tolist(), range(len(points)), gap=12)
-    return Panel("The result", caption, plane.markup, WIDTHS[2])
+    return LessonPanel("The result", caption, plane.markup, WIDTHS[2])
 
 
 def _by_features(record: Record) -> list[str]:
     return [COLOURS[tuple(row)] for row in record.arrays["features"].astype(int).tolist()]
 
 
-def show_product(operator: str, name: str, desk: Desk) -> None:
-    (record,) = desk.ask(PROPAGATE.question(**_edits(desk)))
+def show_product(operator: str, name: str, context: LessonContext) -> None:
+    (record,) = context.ask(PROPAGATE.question(**_edits(context)))
     product, colours = record.arrays[f"{operator}_product"], _by_features(record)
     result = Grid(product, CELL, max(product.max(), 1), MARKS, numbered=True)
     tables = _tables(*_inputs(record, operator, name), ("=", "H", result))
-    _panels(desk, record, tables, _plane("each row of H as a point", product, colours, np.eye(2)), colours, KEY)
+    _panels(context, record, tables, _plane("each row of H as a point", product, colours, np.eye(2)), colours, KEY)
 
 
-def show_layers(is_trained: bool, desk: Desk) -> None:
-    epochs = desk.choose("Epochs", CONVOLVE.stops["epochs"], CONVOLVE.stops["epochs"][-1]) if is_trained else 0
+def show_layers(is_trained: bool, context: LessonContext) -> None:
+    epochs = context.choose("Epochs", CONVOLVE.stops["epochs"], CONVOLVE.stops["epochs"][-1]) if is_trained else 0
     seeds = CONVOLVE.stops["seed"]
-    seed = seeds[desk.another("Other weights", len(seeds))]
-    (record,) = desk.ask(CONVOLVE.question(**_edits(desk), epochs=epochs, seed=seed))
+    seed = seeds[context.another("Other weights", len(seeds))]
+    (record,) = context.ask(CONVOLVE.question(**_edits(context), epochs=epochs, seed=seed))
     states, colours, key = record.arrays["states"], _by_features(record), KEY
     # Blue and orange already stand for the two features and the two classes.
     grids = [Grid(state, CELL, colours=[GREEN], numbered=True, negative=PURPLE) for state in states]
@@ -118,7 +122,7 @@ def show_layers(is_trained: bool, desk: Desk) -> None:
         )
     result = _plane("each row of H₃ as a point", states[-1], colours, np.array([[-1, -1], [1, 1]]) * is_trained)
     tables = _tables(*_inputs(record, "normalised", "Â"), *layers, weights=list(record.arrays["weights"]))
-    _panels(desk, record, tables, result, colours, key)
+    _panels(context, record, tables, result, colours, key)
 
 
 LESSON = Lesson(

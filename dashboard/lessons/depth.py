@@ -3,7 +3,7 @@
 import numpy as np
 
 from dashboard.lessons.frame.charts import lines
-from dashboard.lessons.frame.desk import Desk, Panel, legend
+from dashboard.lessons.frame.context import LessonContext, LessonPanel, legend
 from dashboard.lessons.frame.lesson import Lesson, Part
 from dashboard.lessons.frame.sketch import Sketch, colours_of
 from nrl_core.lessons.depth import DEEPEN, DEPTHS, recipe
@@ -12,19 +12,19 @@ from nrl_core.view.colouring import BLUE, VERMILION, by_labels
 METHODS = {"gcn": ("GCN", VERMILION), "jknet": ("JK-Net", BLUE)}
 
 
-def show(desk: Desk) -> None:
-    layers = desk.choose("Layers", DEPTHS, 2)
-    (record,) = desk.ask(DEEPEN.question())
+def show(context: LessonContext) -> None:
+    layers = context.choose("Layers", DEPTHS, 2)
+    (record,) = context.ask(DEEPEN.question())
     training, place, arrays = recipe("gcn", layers), DEPTHS.index(layers), record.arrays
-    desk.explore = training.address
+    context.explore = training.address
     assert training.dataset.labels
     classes = by_labels("Community", training.dataset.labels)
-    desk.figures(
+    context.figures(
         *((f"{title} accuracy", f"{arrays[f'{name}_accuracy'][place]:.2f}", "") for name, (title, _) in METHODS.items())
     )
     frame = np.concatenate([arrays[f"{name}_points"] for name in METHODS]).reshape(-1, 2)
     pictures = [
-        Panel(
+        LessonPanel(
             title,
             f"two nodes' vectors have a mean cosine of {arrays[f'{name}_likeness'][place]:.2f}",
             Sketch(arrays[f"{name}_points"][place], frame=frame, margin=10).nodes(colours_of(classes), 5).markup,
@@ -32,8 +32,12 @@ def show(desk: Desk) -> None:
         for name, (title, _) in METHODS.items()
     ]
     series = {title: (arrays[f"{name}_accuracy"], colour) for name, (title, colour) in METHODS.items()}
-    chart = Panel("Accuracy", "on held-out nodes; guessing gives 0.25", lines(DEPTHS, series, "Layers", 1.03, place))
-    desk.panels(*pictures, chart, key=legend(classes) + "<span>PCA of unit vectors, at one scale for all depths</span>")
+    chart = LessonPanel(
+        "Accuracy", "on held-out nodes; guessing gives 0.25", lines(DEPTHS, series, "Layers", 1.03, place)
+    )
+    context.panels(
+        *pictures, chart, key=legend(classes) + "<span>PCA of unit vectors, at one scale for all depths</span>"
+    )
 
 
 LESSON = Lesson(

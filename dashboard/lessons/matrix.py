@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dashboard.lessons.frame.desk import Desk, Panel, legend
+from dashboard.lessons.frame.context import LessonContext, LessonPanel, legend
 from dashboard.lessons.frame.lesson import Lesson, Part
 from dashboard.lessons.frame.sketch import THIRD, Grid, Sketch, colours_of
 from nrl_core.lessons.matrix import FACTORISE, RECIPE
@@ -26,14 +26,14 @@ def _matrix(values: np.ndarray, order: np.ndarray, colours: list[str], picked: i
     return svg(THIRD, grid.at(LEFT, TOP), *dots, f'<g class="rings">{box}</g>')
 
 
-def show(desk: Desk) -> None:
+def show(context: LessonContext) -> None:
     data = RECIPE.dataset
     assert data.labels
-    dimensions = desk.choose("Dimensions", FACTORISE.stops["dimensions"], 2)
-    (record,) = desk.ask(FACTORISE.question(dimensions=dimensions))
-    arrays, sides, picked = record.arrays, by_labels("Side", data.labels), desk.picked(0)
+    dimensions = context.choose("Dimensions", FACTORISE.stops["dimensions"], 2)
+    (record,) = context.ask(FACTORISE.question(dimensions=dimensions))
+    arrays, sides, picked = record.arrays, by_labels("Side", data.labels), context.picked(0)
     colours, graph = colours_of(sides), data.graph
-    desk.figures(
+    context.figures(
         ("Edges among the top dot products", f"{record.scores['edges_found']:.0f}", f"of {graph.edges}"),
         ("Numbers stored", f"{record.scores['numbers']:.0f}", f"for {graph.nodes**2:,} cells"),
     )
@@ -44,12 +44,14 @@ def show(desk: Desk) -> None:
     vectors.nodes(colours, tips=tips, pickable=True).rings([picked])
     vectors.names(data.ids.tolist(), dict.fromkeys([picked, *np.argsort(-graph.degrees)[:5]]), gap=13)
     caption = "one per member; click one" if record.facts["dimensions"] == 2 else "their two main directions"
-    desk.panels(
-        Panel(
+    context.panels(
+        LessonPanel(
             "The matrix A", "a filled cell is an edge", _matrix(arrays["adjacency"], arrays["order"], colours, picked)
         ),
-        Panel("The vectors", caption, vectors.markup),
-        Panel("Their dot products", "red is negative", _matrix(arrays["products"], arrays["order"], colours, picked)),
+        LessonPanel("The vectors", caption, vectors.markup),
+        LessonPanel(
+            "Their dot products", "red is negative", _matrix(arrays["products"], arrays["order"], colours, picked)
+        ),
         key=legend(sides),
     )
 

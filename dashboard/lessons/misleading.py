@@ -1,7 +1,7 @@
 """How pictures and scores mislead."""
 
 from dashboard.lessons.frame.charts import histograms, lines
-from dashboard.lessons.frame.desk import Desk, Panel, legend
+from dashboard.lessons.frame.context import LessonContext, LessonPanel, legend
 from dashboard.lessons.frame.lesson import Lesson, Part
 from dashboard.lessons.frame.sketch import HALF, Sketch, colours_of
 from nrl_core import catalog
@@ -16,14 +16,14 @@ CLASSES = {
 }
 
 
-def show_projections(desk: Desk) -> None:
-    source = desk.choose("Vectors", list(SOURCES), "groups", SOURCES.__getitem__)
-    neighbours = desk.choose("Neighbours", PROJECT.stops["neighbours"], 30, help="Also t-SNE's perplexity.")
-    (record,) = desk.ask(PROJECT.question(source=source, neighbours=neighbours))
+def show_projections(context: LessonContext) -> None:
+    source = context.choose("Vectors", list(SOURCES), "groups", SOURCES.__getitem__)
+    neighbours = context.choose("Neighbours", PROJECT.stops["neighbours"], 30, help="Also t-SNE's perplexity.")
+    (record,) = context.ask(PROJECT.question(source=source, neighbours=neighbours))
     classes, scores = by_category("Class", CLASSES[record.facts["source"]], record.arrays["classes"]), record.scores
-    desk.figures(("Widest ÷ tightest class in the vectors", f"{scores['widths']:.1f}", ""))
+    context.figures(("Widest ÷ tightest class in the vectors", f"{scores['widths']:.1f}", ""))
     panels = [
-        Panel(
+        LessonPanel(
             catalog.projections()[name].info.title,
             f"widest ÷ tightest {scores[f'{name}_widths']:.1f},"
             f" trustworthiness {scores[f'{name}_trustworthiness']:.2f}",
@@ -31,15 +31,15 @@ def show_projections(desk: Desk) -> None:
         )
         for name in PROJECTIONS
     ]
-    desk.panels(*panels, key=legend(classes))
+    context.panels(*panels, key=legend(classes))
 
 
-def show_purity(desk: Desk) -> None:
-    k = desk.choose("Clusters k", KS, 4)
-    (record,) = desk.ask(SPLIT_FINER.question())
+def show_purity(context: LessonContext) -> None:
+    k = context.choose("Clusters k", KS, 4)
+    (record,) = context.ask(SPLIT_FINER.question())
     arrays, place = record.arrays, KS.index(k)
-    desk.explore = desk.explore | {"view.k": str(min(k, 60))}
-    desk.figures(
+    context.explore = context.explore | {"view.k": str(min(k, 60))}
+    context.figures(
         ("Purity", f"{arrays['purity'][place]:.2f}", f"chance {arrays['chance_purity'][place]:.2f}"),
         ("ARI", f"{arrays['ari'][place]:.2f}", ""),
     )
@@ -49,18 +49,18 @@ def show_purity(desk: Desk) -> None:
         "ARI": (arrays["ari"], VERMILION),
     }
     picture = Sketch(arrays["points"], HALF).nodes(cycled(arrays["clusters"][place]))
-    desk.panels(
-        Panel("The same vectors every time", f"cut into {k} clusters by k-means", picture.markup),
-        Panel("The scores", "against the four true communities", lines(KS, series, "Clusters k", 1.03, place)),
+    context.panels(
+        LessonPanel("The same vectors every time", f"cut into {k} clusters by k-means", picture.markup),
+        LessonPanel("The scores", "against the four true communities", lines(KS, series, "Clusters k", 1.03, place)),
         key="node2vec on 120 nodes in four planted communities. Colours repeat after ten clusters.",
     )
 
 
-def show_leak(desk: Desk) -> None:
+def show_leak(context: LessonContext) -> None:
     strengths = dict(zip(LEAKING.stops["mixing"], ("Strong", "Fair", "None"), strict=True))
-    mixing = desk.choose("Communities in the graph", list(strengths), NO_COMMUNITIES, strengths.__getitem__)
-    (record,) = desk.ask(LEAKING.question(mixing=mixing))
-    desk.figures(
+    mixing = context.choose("Communities in the graph", list(strengths), NO_COMMUNITIES, strengths.__getitem__)
+    (record,) = context.ask(LEAKING.question(mixing=mixing))
+    context.figures(
         ("Honest AUC", f"{record.scores['honest']:.2f}", "guessing 0.50"),
         ("Leaky AUC", f"{record.scores['leaky']:.2f}", ""),
     )
@@ -72,9 +72,9 @@ def show_leak(desk: Desk) -> None:
         cosines = record.arrays[name]
         series = {"Unlinked pairs": (cosines[~is_edge], GREY), "Test edges": (cosines[is_edge], BLUE)}
         panels.append(
-            Panel(name.capitalize(), caption, histograms(series, "Cosine of the two nodes' vectors", (-1, 1)))
+            LessonPanel(name.capitalize(), caption, histograms(series, "Cosine of the two nodes' vectors", (-1, 1)))
         )
-    desk.panels(*panels, key="node2vec on 600 nodes. The further the two heaps lie apart, the higher the AUC.")
+    context.panels(*panels, key="node2vec on 600 nodes. The further the two heaps lie apart, the higher the AUC.")
 
 
 LESSON = Lesson(

@@ -1,6 +1,6 @@
 """Communities or roles."""
 
-from dashboard.lessons.frame.desk import Desk, Panel, legend
+from dashboard.lessons.frame.context import LessonContext, LessonPanel, legend
 from dashboard.lessons.frame.lesson import Lesson, Part
 from dashboard.lessons.frame.sketch import Sketch, colours_of
 from nrl_core.lessons.roles import COMPARE, METHODS, groupings, recipe
@@ -10,14 +10,14 @@ from nrl_core.view.colouring import by_labels
 GROUPINGS = {"role": "Role", "copy": "Neighbourhood"}
 
 
-def show(desk: Desk) -> None:
-    grouping = desk.choose("Colour by", list(GROUPINGS), "role", GROUPINGS.__getitem__)
-    noise = desk.choose("Random edges added", COMPARE.stops["noise"], 0, "{:.0%}".format)
-    (record,) = desk.ask(COMPARE.question(noise=noise))
-    data, picked = recipe(METHODS[0], record.facts["noise"]).dataset, desk.picked(0)
+def show(context: LessonContext) -> None:
+    grouping = context.choose("Colour by", list(GROUPINGS), "role", GROUPINGS.__getitem__)
+    noise = context.choose("Random edges added", COMPARE.stops["noise"], 0, "{:.0%}".format)
+    (record,) = context.ask(COMPARE.question(noise=noise))
+    data, picked = recipe(METHODS[0], record.facts["noise"]).dataset, context.picked(0)
     colouring = by_labels(GROUPINGS[grouping], groupings(data)[grouping])
     found = GROUPINGS[grouping].lower() + "s"
-    desk.figures(
+    context.figures(
         *((f"{name} finds the {found}", f"{record.scores[f'{name}_{grouping}']:.2f}", "NMI") for name in METHODS)
     )
     roles, copies = groupings(data).values()
@@ -28,9 +28,9 @@ def show(desk: Desk) -> None:
 
     # The drawing without noise stays, so that the added edges show as such.
     graph = Sketch(drawing(recipe(METHODS[0], 0).dataset)).edges(data.graph.pairs)
-    desk.panels(
-        Panel("The graph", "four copies of one neighbourhood", drawn(graph)),
-        *(Panel(name, "PCA of the vectors", drawn(Sketch(record.arrays[name]))) for name in METHODS),
+    context.panels(
+        LessonPanel("The graph", "four copies of one neighbourhood", drawn(graph)),
+        *(LessonPanel(name, "PCA of the vectors", drawn(Sketch(record.arrays[name]))) for name in METHODS),
         key=legend(colouring) + "<span>Click a node to find it in all three</span>",
     )
 

@@ -3,13 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from dashboard.lessons.frame.desk import PICKED, Desk
+from dashboard.lessons.frame.context import PICKED, LessonContext
 from dashboard.lessons.frame.lesson import Lesson, Part
-from dashboard.linked_view.component import feed, mount
-from nrl_core.backends.walk_statistics import window_pairs
+from dashboard.shared.linked_view import feed, mount
+from nrl_core.inside.walk_statistics import window_pairs
 from nrl_core.lessons.sentences import LEARN, RECIPE, SAMPLE_WALKS, WALK_LENGTH
 from nrl_core.lessons.study import drawing
-from nrl_core.runs import Run
+from nrl_core.runs.run import Run
 from nrl_core.view import messages
 from nrl_core.view.colouring import Colouring, by_labels
 from nrl_core.view.messages import LinkSet
@@ -42,16 +42,16 @@ def _linked_view(run: Run, sides: Colouring, links: list[LinkSet]) -> None:
             feed(channel, None)
 
 
-def show(desk: Desk) -> None:
+def show(context: LessonContext) -> None:
     data = RECIPE.dataset
     assert data.labels
-    window = desk.choose("Window", LEARN.stops["window"], 2, help="How many steps away a companion may be.")
-    number = desk.another("Another walk", SAMPLE_WALKS)
-    (record,) = desk.ask(LEARN.question(window=window))
-    walk, centre, window = record.arrays["walks"][number], desk.picked(WALK_LENGTH // 2), record.facts["window"]
+    window = context.choose("Window", LEARN.stops["window"], 2, help="How many steps away a companion may be.")
+    number = context.another("Another walk", SAMPLE_WALKS)
+    (record,) = context.ask(LEARN.question(window=window))
+    walk, centre, window = record.arrays["walks"][number], context.picked(WALK_LENGTH // 2), record.facts["window"]
     near, sides = range(max(centre - window, 0), min(centre + window + 1, len(walk))), by_labels("Side", data.labels)
     right = round(record.scores["clustering_accuracy"] * data.graph.nodes)
-    desk.figures(
+    context.figures(
         ("Pairs from one walk", f"{2 * len(window_pairs(walk[None], window))}", ""),
         ("Put on the right side by k-means", f"{right}", f"of {data.graph.nodes}"),
     )
@@ -59,8 +59,8 @@ def show(desk: Desk) -> None:
         LinkSet("The walk", np.unique(np.sort(window_pairs(walk[None], 1)), axis=0)),
         LinkSet("Inside the window", window_pairs(walk[None, near], 1), dashed=False),
     ]
-    with desk.stage:
-        desk.draw("sentence", _sentence(walk, centre, near, sides))
+    with context.stage:
+        context.draw("sentence", _sentence(walk, centre, near, sides))
         _linked_view(Run("", data, record), sides, links)
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 
 from dashboard.lessons.frame.charts import lines
-from dashboard.lessons.frame.desk import Desk, Panel, swatch
+from dashboard.lessons.frame.context import LessonContext, LessonPanel, swatch
 from dashboard.lessons.frame.lesson import Lesson, Part
 from dashboard.lessons.frame.sketch import HALF, Sketch
 from nrl_core.lessons.steering import CLUSTERS, GROUP, RECIPE, SAMPLE_WALKS, STEPS, STOPS, WALK
@@ -25,12 +25,12 @@ def _graph() -> Sketch:
     return Sketch(drawing(RECIPE.dataset), HALF, margin=16).edges(RECIPE.dataset.graph.pairs, 0.7)
 
 
-def show_walks(desk: Desk) -> None:
+def show_walks(context: LessonContext) -> None:
     names = RECIPE.dataset.display_names.tolist()
-    p, q = desk.choose("Return p", STOPS, 1, _fraction), desk.choose("In-out q", STOPS, STOPS[0], _fraction)
-    (record,) = desk.ask(WALK.question(p=p, q=q))
-    start, scores = desk.picked(names.index(FIRST_START)), record.scores
-    desk.figures(
+    p, q = context.choose("Return p", STOPS, 1, _fraction), context.choose("In-out q", STOPS, STOPS[0], _fraction)
+    (record,) = context.ask(WALK.question(p=p, q=q))
+    start, scores = context.picked(names.index(FIRST_START)), record.scores
+    context.figures(
         ("Steps back", f"{scores['back']:.0%}", ""),
         ("Sideways", f"{scores['around']:.0%}", ""),
         ("Outward", f"{scores['outward']:.0%}", ""),
@@ -46,9 +46,9 @@ def show_walks(desk: Desk) -> None:
     }
     caption = f"{SAMPLE_WALKS} walks of {STEPS} steps from {names[start]}; click to move"
     top = record.arrays["plain_distances"][start].max() + 1
-    desk.panels(
-        Panel("Where the walks go", caption, graph.markup),
-        Panel(
+    context.panels(
+        LessonPanel("Where the walks go", caption, graph.markup),
+        LessonPanel(
             "How far they get", f"mean hops from {names[start]}", lines(range(STEPS + 1), series, "Steps taken", top)
         ),
         key=swatch(BLUE, "The larger a node, the more of the walks pass through it"),
@@ -62,17 +62,17 @@ def _clustered(clusters: np.ndarray, moved: np.ndarray) -> str:
     return graph.names(names, np.argsort(-data.graph.degrees)[:NAMED]).markup
 
 
-def show_clusters(desk: Desk) -> None:
-    (record,) = desk.ask(GROUP.question(q=desk.choose("q, with p at 1", GROUP.stops["q"], 2, _fraction)))
+def show_clusters(context: LessonContext) -> None:
+    (record,) = context.ask(GROUP.question(q=context.choose("q, with p at 1", GROUP.stops["q"], 2, _fraction)))
     plain, steered, scores = record.arrays["plain_clusters"], record.arrays["clusters"], record.scores
-    desk.figures(
+    context.figures(
         ("Stay in their cluster", f"{scores['agreement']:.0%}", ""),
         ("Modularity", f"{scores['modularity']:.2f}", f"plain walks {scores['plain_modularity']:.2f}"),
     )
     caption = f"{CLUSTERS} clusters of node2vec's vectors"
-    desk.panels(
-        Panel("Plain walks", f"{caption}, from another seed", _clustered(plain, plain != steered)),
-        Panel(f"q = {_fraction(record.facts['q'])}", caption, _clustered(steered, plain != steered)),
+    context.panels(
+        LessonPanel("Plain walks", f"{caption}, from another seed", _clustered(plain, plain != steered)),
+        LessonPanel(f"q = {_fraction(record.facts['q'])}", caption, _clustered(steered, plain != steered)),
         key=swatch("inherit", "Changes cluster", hollow=True),
     )
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from dashboard.lessons.frame.desk import Desk, Panel, swatch
+from dashboard.lessons.frame.context import LessonContext, LessonPanel, swatch
 from dashboard.lessons.frame.lesson import Lesson, Part
 from dashboard.lessons.frame.sketch import HALF, THIRD, Sketch, circle, moved, numeral, spokes, text
-from nrl_core.inspection import member_drawing
+from nrl_core.inside.inspection import member_drawing
 from nrl_core.lessons.telling_apart import AGGREGATE, BAGS, PAIRS, READOUTS, REFINE, ROUNDS, collection
 from nrl_core.view.cards import cycled
 from nrl_core.view.colouring import BLUE, GREY, ORANGE
@@ -28,18 +28,18 @@ def _coloured(points: np.ndarray, pairs: np.ndarray, colours: np.ndarray, counts
     return svg(HALF, *graph.parts)
 
 
-def show_test(desk: Desk) -> None:
-    pair, number = desk.choose("Graphs", list(PAIRS), "Two trees"), desk.choose("Round", range(ROUNDS + 1), 1)
-    (record,) = desk.ask(REFINE.question(pair=pair))
+def show_test(context: LessonContext) -> None:
+    pair, number = context.choose("Graphs", list(PAIRS), "Two trees"), context.choose("Round", range(ROUNDS + 1), 1)
+    (record,) = context.ask(REFINE.question(pair=pair))
     graphs, counts = collection(record.facts["pair"]), record.arrays[f"counts_{number}"]
-    desk.figures(
+    context.figures(
         ("Colour counts", "Same" if np.array_equal(*counts) else "Different", ""),
         ("Distance in an untrained GIN", f"{record.arrays['gin_gaps'][number]:.2f}", ""),
     )
     drawings, colours = [member_drawing(graphs, index) for index in range(2)], record.arrays["colours"][number]
-    desk.panels(
+    context.panels(
         *(
-            Panel(
+            LessonPanel(
                 title, "with its count of each colour", _coloured(each.points, each.pairs, colours[each.nodes], count)
             )
             for title, each, count in zip(("One graph", "A different graph"), drawings, counts, strict=True)
@@ -55,9 +55,9 @@ def _neighbourhood(bag: tuple[int, int], side: int) -> str:
     return moved(side * STAR[0], 0, star.edges(spokes(len(colours)), 3, "strong").nodes([*colours, GREY], 15).parts)
 
 
-def show_readouts(desk: Desk) -> None:
-    readout = desk.choose("Combine the neighbours by", READOUTS, "mean")
-    (record,) = desk.ask(AGGREGATE.question())
+def show_readouts(context: LessonContext) -> None:
+    readout = context.choose("Combine the neighbours by", READOUTS, "mean")
+    (record,) = context.ask(AGGREGATE.question())
     panels, told = [], [not np.array_equal(*results) for results in record.arrays[readout]]
     titles = ("Twice as many of each", "Other proportions", "Other colours")
     for title, bags, results, is_told in zip(titles, BAGS, record.arrays[readout], told, strict=True):
@@ -69,9 +69,9 @@ def show_readouts(desk: Desk) -> None:
         parts.append(
             text(STAR[0], 355, "✓ told apart" if is_told else "✗ confused", f"large {'good' if is_told else 'bad'}")
         )
-        panels.append(Panel(title, "", svg(THIRD, *parts)))
-    desk.figures(("Pairs told apart", str(sum(told)), f"of {len(told)}"))
-    desk.panels(*panels, key=swatch(BLUE, "Sends (1, 0)") + swatch(ORANGE, "Sends (0, 1)") + swatch(GREY, "Listens"))
+        panels.append(LessonPanel(title, "", svg(THIRD, *parts)))
+    context.figures(("Pairs told apart", str(sum(told)), f"of {len(told)}"))
+    context.panels(*panels, key=swatch(BLUE, "Sends (1, 0)") + swatch(ORANGE, "Sends (0, 1)") + swatch(GREY, "Listens"))
 
 
 LESSON = Lesson(

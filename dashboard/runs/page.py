@@ -4,15 +4,16 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from dashboard import downloads, errands, links, visitor
 from dashboard.explore.scores import FIGURES
 from dashboard.runs import table
-from dashboard.text import counted, literal
-from nrl_core import archive
+from dashboard.server import downloads, file_tasks, visitor
+from dashboard.shared import links
+from dashboard.shared.text import counted, literal
+from nrl_core.base.record import Record
 from nrl_core.errors import NrlError
 from nrl_core.export import file_stem
-from nrl_core.record import Record
-from nrl_core.store import MOST_NAME_LETTERS
+from nrl_core.storage import archive
+from nrl_core.storage.store import MOST_NAME_LETTERS
 
 CHOSEN = "chosen-runs"
 ROW_PIXELS, MOST_ROWS = 34, 15
@@ -55,7 +56,7 @@ def _open_file() -> None:
     about = f"A {archive.SUFFIX} file that was downloaded from this page, here or on another machine"
     if upload := st.file_uploader(about):
         try:
-            run = visitor.store().keep(errands.perform(archive.unpack, errands.as_file(upload)))
+            run = visitor.store().keep(file_tasks.perform(archive.unpack, file_tasks.as_file(upload)))
         except NrlError as error:
             st.error(literal(str(error)), icon=":material/error:")
         else:

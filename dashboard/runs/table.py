@@ -6,9 +6,9 @@ from datetime import datetime
 import pandas as pd
 
 from nrl_core import catalog
+from nrl_core.base.record import Record
 from nrl_core.export.recipe import changed_settings
-from nrl_core.imported import method_title
-from nrl_core.record import Record
+from nrl_core.runs.imported import method_title
 
 SCORES = ("accuracy", "purity", "nmi", "modularity", "link_auc")
 

@@ -11,7 +11,7 @@ from nrl_core.method import Method
 from nrl_core.parameters import Parameters, Value, number
 
 if TYPE_CHECKING:
-    from nrl_core.graph import Graph
+    from nrl_core.base.graph import Graph
 
 LARGE_NODES = 25_000
 """Above this many, some methods have lighter defaults."""

@@ -5,7 +5,7 @@ from scipy import linalg, sparse
 from threadpoolctl import threadpool_limits
 
 from nrl_core.backends.linalg import unit_rows
-from nrl_core.graph import Graph, Matrix, as_csr
+from nrl_core.base.graph import Graph, Matrix, as_csr
 
 WIDTH = 64
 """The most eigenvectors among the structural features."""

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from nrl_core.cores import side_by_side
-from nrl_core.graph import Matrix, as_csr
+from nrl_core.base.cores import side_by_side
+from nrl_core.base.graph import Matrix, as_csr
 
 EXACT_UP_TO = 160
 """With more rows and more columns than this, iterating is quicker than a full eigendecomposition."""

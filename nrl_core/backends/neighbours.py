@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from nrl_core.backends.linalg import unit_rows
-from nrl_core.cores import side_by_side
+from nrl_core.base.cores import side_by_side
 
 Metric = Literal["euclidean", "cosine", "dot"]
 Result = TypeVar("Result")

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from nrl_core.card import Card
-from nrl_core.dataset import Dataset, Labels, Split
-from nrl_core.graph import Graph
+from nrl_core.base.card import Card
+from nrl_core.base.dataset import Dataset, Labels, Split
+from nrl_core.base.graph import Graph
 
 _GRAPH_PARTS = ("adjacency", "features", "graph_index", "node_kinds")
 _DATASET_PARTS = ("ids", "names", "labels", "edge_labels", "split")

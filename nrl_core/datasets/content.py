@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from nrl_core.dataset import Labels, Split
+from nrl_core.base.dataset import Labels, Split
+from nrl_core.base.graph import Matrix
 from nrl_core.datasets.notes import Notes
 from nrl_core.datasets.table import Table
-from nrl_core.graph import Matrix
 
 GRAPH_FILE = {"source_column": "source", "target_column": "target"}
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from nrl_core.datasets.catalogue import Entry, Remote
+from nrl_core.datasets.catalog import Entry, Remote
 from nrl_core.errors import DownloadError
 
 Progress = Callable[[float], None]

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nrl_core.dataset import UNLABELLED, Labels
+from nrl_core.base.dataset import UNLABELLED, Labels
+from nrl_core.base.graph import Graph, as_csr
 from nrl_core.datasets.edge_columns import one_way_rows
 from nrl_core.datasets.limits import check_limit
 from nrl_core.datasets.notes import Notes
 from nrl_core.datasets.options import ReadOptions
 from nrl_core.datasets.table import Table, as_labels, cell_text
 from nrl_core.errors import InputError
-from nrl_core.graph import Graph, as_csr
 
 LIGHTEST, HEAVIEST = 1e-30, 1e30
 """Weights, and sums of them, must fit float32."""

@@ -4,12 +4,12 @@ from itertools import combinations
 
 import numpy as np
 
-from nrl_core.card import Card
-from nrl_core.dataset import Dataset, Labels
+from nrl_core.base.card import Card
+from nrl_core.base.dataset import Dataset, Labels
+from nrl_core.base.graph import Graph
 from nrl_core.datasets.edges import simple_adjacency
 from nrl_core.datasets.sliders import Communities, Hierarchies, MirroredRoles
 from nrl_core.datasets.table import numbered_ids
-from nrl_core.graph import Graph
 
 FEATURES = 16
 ROLES = ("Hub", "Bridge", "Clique gate", "Clique member", "Star centre", "Leaf")

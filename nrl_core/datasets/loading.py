@@ -4,8 +4,8 @@ import os
 import re
 from typing import Any
 
-from nrl_core.dataset import Dataset
-from nrl_core.datasets.catalogue import entries
+from nrl_core.base.dataset import Dataset
+from nrl_core.datasets.catalog import entries
 from nrl_core.datasets.download import Progress
 from nrl_core.datasets.named import load_entry
 from nrl_core.datasets.options import ReadOptions
@@ -24,7 +24,7 @@ def load(
     progress: Progress | None = None,
     **options: Any,
 ) -> Dataset:
-    """Load a catalogue name, a path, an upload, or a NetworkX, PyG, SciPy, NumPy or pandas object.
+    """Load a catalog name, a path, an upload, or a NetworkX, PyG, SciPy, NumPy or pandas object.
 
     `nodes` is a table of names, labels and features. `options` are fields of ReadOptions, or a generated set's sliders.
     `progress` hears how far a download has come, from 0 to 1.
@@ -40,11 +40,11 @@ def load(
         if source.lower() not in entries():
             raise unknown("data set or file", source, entries())
         if nodes is not None:
-            raise InputError(f"{source} comes from the catalogue and takes no node table.")
+            raise InputError(f"{source} comes from the catalog and takes no node table.")
         return load_entry(entries()[source.lower()], options, progress)
     return read(source, nodes, ReadOptions.parse(options)).result()
 
 
 def _is_name(text: str) -> bool:
-    """A catalogue id wins over a file of the same name, which `./` still reaches."""
+    """A catalog id wins over a file of the same name, which `./` still reaches."""
     return text in entries() or (re.fullmatch(r"[\w -]*", text) is not None and not os.path.lexists(text))

@@ -1,4 +1,4 @@
-"""Loading the sets of the catalogue."""
+"""Loading the sets of the catalog."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from nrl_core.dataset import Dataset, Labels
+from nrl_core.base.dataset import Dataset, Labels
 from nrl_core.datasets import generated
-from nrl_core.datasets.catalogue import Entry
+from nrl_core.datasets.catalog import Entry
 from nrl_core.datasets.download import Progress, fetch
 from nrl_core.datasets.files import open_file, reading_as
 from nrl_core.datasets.options import ReadOptions
@@ -28,7 +28,7 @@ def load_entry(entry: Entry, values: Mapping[str, Any], progress: Progress | Non
     allowed = {*PART_OPTIONS, *(["features"] if entry.level == "graph" and not entry.options else [])}
     refused = options.model_dump(exclude_defaults=True).keys() - allowed - (set() if options.directed else {"directed"})
     if refused or (rest and not entry.options):
-        raise InputError(f"{entry.id} comes from the catalogue and has no option called {min(refused or rest)}.")
+        raise InputError(f"{entry.id} comes from the catalog and has no option called {min(refused or rest)}.")
     if entry.options:
         dataset = getattr(generated, entry.reader)(entry.card, entry.options.parse(rest))
     elif entry.origin == "bundled":

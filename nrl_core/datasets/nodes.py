@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from nrl_core.dataset import Dataset, Labels
+from nrl_core.base.dataset import Dataset, Labels
 from nrl_core.datasets import vocabulary as known
 from nrl_core.datasets.limits import check_limit, check_shape
 from nrl_core.datasets.node_columns import matching_column

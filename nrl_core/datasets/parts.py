@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csgraph
 
-from nrl_core.dataset import Dataset, Labels, Split
+from nrl_core.base.dataset import Dataset, Labels, Split
+from nrl_core.base.graph import Graph, as_csr
 from nrl_core.datasets.notes import Notes
 from nrl_core.datasets.options import ReadOptions
 from nrl_core.errors import InputError
-from nrl_core.graph import Graph, as_csr
 
 PART_OPTIONS = ("core", "largest_component")
 

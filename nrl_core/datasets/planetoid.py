@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from nrl_core.card import Card
-from nrl_core.dataset import UNLABELLED, Dataset, Labels, Split
+from nrl_core.base.card import Card
+from nrl_core.base.dataset import UNLABELLED, Dataset, Labels, Split
+from nrl_core.base.graph import Graph, as_csr
 from nrl_core.datasets.edges import simple_adjacency
 from nrl_core.datasets.files import open_file, reading_as
 from nrl_core.datasets.table import numbered_ids
-from nrl_core.graph import Graph, as_csr
 
 VALIDATION_NODES = 500
 

@@ -11,8 +11,9 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from nrl_core.backends.neighbours import nearest
-from nrl_core.card import Card
-from nrl_core.dataset import Dataset
+from nrl_core.base.card import Card
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.graph import Graph
 from nrl_core.datasets.content import Content
 from nrl_core.datasets.edge_columns import choose_edge_columns
 from nrl_core.datasets.edges import edge_ends, linked, simple_adjacency
@@ -25,7 +26,6 @@ from nrl_core.datasets.options import NO_COLUMN, ReadOptions
 from nrl_core.datasets.parts import reduced
 from nrl_core.datasets.table import Table, as_text
 from nrl_core.errors import InputError
-from nrl_core.graph import Graph
 
 PREVIEW_ROWS = 50
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from nrl_core.dataset import UNLABELLED, Labels
+from nrl_core.base.dataset import UNLABELLED, Labels
 from nrl_core.datasets.limits import check_limit, check_shape
 from nrl_core.datasets.options import NO_COLUMN
 from nrl_core.errors import InputError

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.escaping import as_words, not_formulas
 from nrl_core.datasets import vocabulary as known
 from nrl_core.datasets.files import open_file
 from nrl_core.datasets.formats.detect import node_table
@@ -16,7 +17,6 @@ from nrl_core.datasets.nodes import keyed
 from nrl_core.datasets.notes import Notes
 from nrl_core.datasets.table import ROW_INDEX, Table
 from nrl_core.errors import InputError
-from nrl_core.spelling import as_words, not_formulas
 
 
 class Vectors(NamedTuple):

@@ -9,12 +9,12 @@ import numpy as np
 
 from nrl_core.backends.fitting import quiet_fitting
 from nrl_core.backends.linalg import in_blocks, unit_rows
-from nrl_core.cores import side_by_side
-from nrl_core.dataset import Labels, Split
+from nrl_core.base.cores import side_by_side
+from nrl_core.base.dataset import Labels, Split
+from nrl_core.base.record import Record
 from nrl_core.evaluation import metrics
 from nrl_core.evaluation.geometry import centring
 from nrl_core.method import Step
-from nrl_core.record import Record
 
 LOGISTIC_C = (10.0, 1.0, 100.0, 0.1, 1000.0)
 SVM_C = (1.0, 10.0, 100.0, 0.1, 1000.0)

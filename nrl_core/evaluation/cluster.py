@@ -7,11 +7,11 @@ import numpy as np
 
 from nrl_core.backends.fitting import one_fitting_thread, quiet_fitting
 from nrl_core.backends.linalg import sample_rows
-from nrl_core.cores import side_by_side
-from nrl_core.dataset import Dataset, Split
+from nrl_core.base.cores import side_by_side
+from nrl_core.base.dataset import Dataset, Split
+from nrl_core.base.record import Record
 from nrl_core.evaluation import metrics
 from nrl_core.evaluation.geometry import for_metric
-from nrl_core.record import Record
 
 MOST_FITTED_ROWS = 20_000
 MOST_SILHOUETTE_ROWS = 1_500

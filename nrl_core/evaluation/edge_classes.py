@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from nrl_core.dataset import Labels
+from nrl_core.base.dataset import Labels
+from nrl_core.base.graph import Graph
+from nrl_core.base.record import Record
 from nrl_core.evaluation import metrics
 from nrl_core.evaluation.classify import classify
 from nrl_core.evaluation.geometry import centred
 from nrl_core.evaluation.link_scorers import EDGE_OPERATORS, edge_vectors
 from nrl_core.evaluation.splits import split_labels
-from nrl_core.graph import Graph
 from nrl_core.method import Step
-from nrl_core.record import Record
 
 MOST_EDGES = 10_000
 

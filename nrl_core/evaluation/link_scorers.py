@@ -10,10 +10,10 @@ from scipy import sparse
 
 from nrl_core.backends.fitting import quiet_fitting
 from nrl_core.backends.linalg import in_blocks, unit_rows
+from nrl_core.base.graph import Graph
 from nrl_core.evaluation.classify import fit_logistic
 from nrl_core.evaluation.geometry import View, centred, centring, spread
 from nrl_core.evaluation.splits import Pairs
-from nrl_core.graph import Graph
 
 EDGE_OPERATORS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "hadamard": lambda u, v: u * v,
@@ -81,7 +81,7 @@ class Manhattan:
         return _each_pair(lambda u, v: np.abs(self._points(u) - self._points(v)) @ self.weights + self.bias, pairs)
 
     def against(self, columns: np.ndarray) -> Block:
-        from nrl_core.backends.manhattan import weighted_manhattan
+        from nrl_core.evaluation.manhattan import weighted_manhattan
 
         right = in_blocks(self._points, columns)
         return lambda rows, first: weighted_manhattan(self._points(rows), right[first:], self.weights) + self.bias

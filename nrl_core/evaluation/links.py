@@ -3,6 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+from nrl_core.base.graph import Graph
+from nrl_core.base.record import Record
 from nrl_core.evaluation import metrics
 from nrl_core.evaluation.link_scorers import (
     MOST_TRAINING_PAIRS,
@@ -15,8 +17,6 @@ from nrl_core.evaluation.link_scorers import (
 )
 from nrl_core.evaluation.pair_search import REGION_NOTE, best_pairs, regions, target_ranks
 from nrl_core.evaluation.splits import LinkSplit, Pairs, pair_keys, sample_unlinked
-from nrl_core.graph import Graph
-from nrl_core.record import Record
 
 OVERALL_K, PER_NODE_K = 100, 10
 MOST_RANKED_PAIRS = 1_000

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from nrl_core.base.graph import Graph
+from nrl_core.base.record import Record
 from nrl_core.errors import NotApplicableError
 from nrl_core.evaluation.geometry import centred, for_metric
-from nrl_core.graph import Graph
-from nrl_core.record import Record
 
 
 def why_no_outliers(graph: Graph) -> str | None:

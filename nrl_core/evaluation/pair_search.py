@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from nrl_core.backends.linalg import in_blocks, principal_components, sample_rows, unit_rows
-from nrl_core.cores import side_by_side
+from nrl_core.base.cores import side_by_side
+from nrl_core.base.graph import Graph
 from nrl_core.evaluation.link_scorers import Scorer
-from nrl_core.graph import Graph
 
 BLOCK_CELLS = 2_000_000
 LEAST_HEIGHT, MOST_HEIGHT = 32, 512

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from nrl_core.base.graph import Graph
+from nrl_core.base.record import Record
 from nrl_core.errors import NotApplicableError
 from nrl_core.evaluation import metrics
 from nrl_core.evaluation.link_scorers import distance_scorer, make_scorers
 from nrl_core.evaluation.links import MOST_RANKED_NODES, MOST_SUGGESTIONS, example_pairs
 from nrl_core.evaluation.pair_search import REGION_NOTE, best_pairs, regions, target_ranks
 from nrl_core.evaluation.splits import pair_keys, unlinked_count
-from nrl_core.graph import Graph
-from nrl_core.record import Record
 
 MOST_RANKED_PAIRS = 10_000
 

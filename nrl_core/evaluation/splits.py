@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nrl_core.dataset import Labels, Split
+from nrl_core.base.dataset import Labels, Split
+from nrl_core.base.graph import Graph, as_csr
 from nrl_core.errors import NotApplicableError
-from nrl_core.graph import Graph, as_csr
 
 VALIDATION_SHARE = 0.2
 """Of the labelled share, the part kept for choosing epochs and settings."""

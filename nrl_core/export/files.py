@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from nrl_core import archive
 from nrl_core.export import gephi, links, recipe, standalone, tables, vectors
 from nrl_core.export.outcome import Outcome
 from nrl_core.export.recipe import Source
+from nrl_core.storage import archive
 
 RUN_FILE = f"run{archive.SUFFIX}"
 Maker = Callable[[], bytes]

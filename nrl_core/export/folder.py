@@ -9,7 +9,7 @@ from nrl_core.errors import InputError
 from nrl_core.export.files import offered
 from nrl_core.export.outcome import Outcome
 from nrl_core.export.recipe import Source
-from nrl_core.runs import Run
+from nrl_core.runs.run import Run
 
 LEDGER = ".nrl-export.sha256"
 """A line per file written, as `sha256sum` prints it."""

@@ -11,9 +11,9 @@ from xml.sax.saxutils import escape
 import numpy as np
 from scipy import sparse
 
+from nrl_core.base.escaping import as_xml
 from nrl_core.export.outcome import Outcome
 from nrl_core.export.tables import row_table
-from nrl_core.spelling import as_xml
 
 PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>'
 ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.record import Record
 from nrl_core.evaluation.link_scorers import AdamicAdar
 from nrl_core.evaluation.links import BASELINE
 from nrl_core.evaluation.splits import unlinked_count
 from nrl_core.export.outcome import Outcome
 from nrl_core.export.tables import Columns, as_excel, texts
-from nrl_core.imported import method_title
-from nrl_core.record import Record
+from nrl_core.runs.imported import method_title
 
 MOST_NAMED = 8
 FEW_EDGES = 100

@@ -6,15 +6,16 @@ from typing import Self
 
 import numpy as np
 
-from nrl_core import questions, store
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.record import Record
 from nrl_core.evaluation.splits import why_no_links
-from nrl_core.experiment import one_blas_thread
 from nrl_core.export.recipe import Source
-from nrl_core.imported import method_title
-from nrl_core.record import Record
-from nrl_core.replay import aligned, ignore
-from nrl_core.runs import Run
+from nrl_core.runs import questions
+from nrl_core.runs.experiment import one_blas_thread
+from nrl_core.runs.imported import method_title
+from nrl_core.runs.replay import aligned, ignore
+from nrl_core.runs.run import Run
+from nrl_core.storage import store
 from nrl_core.view import colouring as paint
 from nrl_core.view.colouring import Colouring
 from nrl_core.view.messages import LinkSet, Marking

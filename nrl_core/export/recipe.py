@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nrl_core import catalog
-from nrl_core.dataset import Dataset
-from nrl_core.datasets.catalogue import entries
-from nrl_core.options import DEFAULT_TASKS, RunOptions
-from nrl_core.request import why_not
-from nrl_core.runs import Run
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.options import DEFAULT_TASKS, RunOptions
+from nrl_core.datasets.catalog import entries
+from nrl_core.runs.request import why_not
+from nrl_core.runs.run import Run
 
 SWITCHES = ("seed", "split_seed", "labelled_share", "folds", "link_scorer")
 MOST_LINE_LETTERS = 60

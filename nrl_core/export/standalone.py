@@ -9,7 +9,7 @@ from string import Template
 
 import numpy as np
 
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
 from nrl_core.export.outcome import Outcome
 from nrl_core.view import WEB, cards, messages
 from nrl_core.view import colouring as paint

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from nrl_core.dataset import Labels
+from nrl_core.base.dataset import Labels
+from nrl_core.base.escaping import as_xml, not_formulas
 from nrl_core.export.outcome import Outcome
-from nrl_core.spelling import as_xml, not_formulas
 
 Columns = Mapping[str, np.ndarray]
 """Text is held in object arrays."""

@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv, parquet
 
+from nrl_core.base.escaping import as_cells, as_words
 from nrl_core.export import tables
 from nrl_core.export.outcome import Outcome
-from nrl_core.runs import Embedding
-from nrl_core.spelling import as_cells, as_words
+from nrl_core.runs.run import Embedding
 
 
 def _dimensions(vectors: np.ndarray) -> dict[str, np.ndarray]:

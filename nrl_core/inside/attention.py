@@ -6,11 +6,11 @@ import numpy as np
 from scipy import sparse, special
 
 from nrl_core.inside.nodes import EASY_DEGREE
-from nrl_core.runs import Run
+from nrl_core.runs.run import Run
 
 
 @dataclass(frozen=True, eq=False)
-class Attention:
+class TrainedAttention:
     """One layer's. Every node attends to itself too."""
 
     pairs: np.ndarray
@@ -18,9 +18,9 @@ class Attention:
     shares: np.ndarray
     """Pairs × heads."""
 
-    def of(self, node: int) -> "Attention":
+    def of(self, node: int) -> "TrainedAttention":
         own = self.pairs[:, 0] == node
-        return Attention(self.pairs[own], self.shares[own])
+        return TrainedAttention(self.pairs[own], self.shares[own])
 
     @property
     def entropies(self) -> np.ndarray:
@@ -40,9 +40,9 @@ class Attention:
         return sparse.csr_array((self.shares.mean(axis=1), tuple(self.pairs.T)))
 
 
-def attention_layers(run: Run) -> list[Attention]:
+def attention_layers(run: Run) -> list[TrainedAttention]:
     inside = run.inside
-    found: list[Attention] = []
+    found: list[TrainedAttention] = []
     while (shares := inside.get(f"attention_{len(found) + 1}")) is not None:
-        found.append(Attention(inside["attention_edges"][::-1].T, shares))
+        found.append(TrainedAttention(inside["attention_edges"][::-1].T, shares))
     return found

@@ -7,17 +7,17 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
+from nrl_core.algorithms.factorization.shared.subspaces import truncated_svd
 from nrl_core.algorithms.neural.base import MessagePassing, Neural
-from nrl_core.backends.factors.subspaces import truncated_svd
-from nrl_core.backends.neural.operators import sample
-from nrl_core.backends.portrait import portrait
-from nrl_core.graph import Graph
+from nrl_core.algorithms.neural.shared.operators import sample
+from nrl_core.algorithms.neural.shared.portrait import portrait
+from nrl_core.base.graph import Graph
+from nrl_core.base.record import Record
 from nrl_core.inside.attention import attention_layers
-from nrl_core.questions import QUICK_ROWS, Question
-from nrl_core.record import Record
-from nrl_core.replay import Report, aligned
-from nrl_core.request import content_key
-from nrl_core.runs import Run
+from nrl_core.runs.questions import QUICK_ROWS, Question
+from nrl_core.runs.replay import Report, aligned
+from nrl_core.runs.request import content_key
+from nrl_core.runs.run import Run
 
 SPARSE_RANK = 16
 """Sparse features are reduced to this many dimensions before they are centred, which would make them dense."""

@@ -6,14 +6,14 @@ import numpy as np
 from scipy import sparse
 
 from nrl_core.backends.linalg import sample_rows
+from nrl_core.base.record import Record
 from nrl_core.inside.nodes import surroundings
 from nrl_core.inside.targets import Fit, Rows, Trained, fit_of
 from nrl_core.method import Method
-from nrl_core.questions import QUICK_ROWS, Question
-from nrl_core.record import Record
-from nrl_core.replay import Report
-from nrl_core.request import content_key
-from nrl_core.runs import Run
+from nrl_core.runs.questions import QUICK_ROWS, Question
+from nrl_core.runs.replay import Report
+from nrl_core.runs.request import content_key
+from nrl_core.runs.run import Run
 
 MOST_CELLS = 100
 """Along each side. A larger matrix is averaged in blocks, or cut to a node's surroundings."""

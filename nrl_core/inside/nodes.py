@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from nrl_core.dataset import Dataset
-from nrl_core.graph import Graph
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.graph import Graph
 
 EASY_DEGREE = 8
 CANDIDATES = 150

@@ -8,17 +8,17 @@ from scipy import sparse, special
 
 from nrl_core.algorithms.factorization.adjacency import AdjacencyFactorisation
 from nrl_core.algorithms.factorization.grarep import GraRep
+from nrl_core.algorithms.factorization.grarep.proximity import positive_log_ratios
 from nrl_core.algorithms.factorization.kmeans import KMeans
 from nrl_core.algorithms.factorization.lda import LDA
 from nrl_core.algorithms.factorization.plsi import PLSI
+from nrl_core.algorithms.factorization.shared.tables import relative_weights, transitions
 from nrl_core.algorithms.factorization.table_method import TableMethod
 from nrl_core.algorithms.factorization.tadw import TADW
 from nrl_core.algorithms.neural.autoencoder import Autoencoder
 from nrl_core.algorithms.neural.gae import GAE
-from nrl_core.backends.factors.proximity import positive_log_ratios
-from nrl_core.backends.factors.tables import relative_weights, transitions
 from nrl_core.backends.linalg import unit_rows
-from nrl_core.graph import Graph, Matrix
+from nrl_core.base.graph import Graph, Matrix
 from nrl_core.method import Method
 
 Rows = Callable[[np.ndarray], np.ndarray]

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nrl_core.algorithms.walks.walk_method import WalkMethod
-from nrl_core.backends.walk_statistics import mean_distances
-from nrl_core.graph import Graph
+from nrl_core.base.graph import Graph
+from nrl_core.base.record import Record
 from nrl_core.inside.nodes import hops_from
-from nrl_core.questions import QUICK_ROWS, Question
-from nrl_core.record import Record
-from nrl_core.replay import Report
-from nrl_core.request import content_key
-from nrl_core.runs import Run
+from nrl_core.inside.walk_statistics import mean_distances
+from nrl_core.runs.questions import QUICK_ROWS, Question
+from nrl_core.runs.replay import Report
+from nrl_core.runs.request import content_key
+from nrl_core.runs.run import Run
 
 if TYPE_CHECKING:
     from nrl_core.backends.skipgram.corpus import Walks

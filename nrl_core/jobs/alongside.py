@@ -4,15 +4,16 @@ from concurrent.futures import Future
 
 import psutil
 
-from nrl_core import cores, experiment
+from nrl_core.base import cores
+from nrl_core.base.record import Record
 from nrl_core.errors import TrainingError
-from nrl_core.jobs import busy, work
+from nrl_core.jobs import busy, worker
+from nrl_core.jobs.fair_queue import Claim
 from nrl_core.jobs.pool import WorkerPool
-from nrl_core.jobs.turns import Claim
 from nrl_core.jobs.workers import check_count
-from nrl_core.record import Record
-from nrl_core.replay import Report, Update
-from nrl_core.request import Request
+from nrl_core.runs import experiment
+from nrl_core.runs.replay import Report, Update
+from nrl_core.runs.request import Request
 
 WORTHWHILE_SECONDS = 4
 """A worker takes a second or two to start, so the parts after the first must be worth more than that."""
@@ -24,13 +25,13 @@ def useful_workers(request: Request) -> int:
     parts = len(experiment.parts(request))
     if (parts - 1) * request.method.seconds(request.data.graph) < WORTHWHILE_SECONDS:
         return 1
-    fitting = min(psutil.virtual_memory().available, MOST_BYTES) // work.memory(request)
+    fitting = min(psutil.virtual_memory().available, MOST_BYTES) // worker.memory(request)
     return max(1, min(cores.on_machine(), parts, fitting))
 
 
 def _result(future: Future[Record]) -> Record:
     if error := future.exception():
-        raise TrainingError(work.explain(error)) from error
+        raise TrainingError(worker.explain(error)) from error
     return future.result()
 
 
@@ -43,7 +44,7 @@ def perform(request: Request, report: Report, workers: int | None) -> Record:
         return experiment.perform(request, report)
     busy.share_cores(busy.shown())
     with WorkerPool(workers - 1) as pool:
-        futures = dict(enumerate(work.submit_parts(pool, request, Claim(), first=1), start=1))
+        futures = dict(enumerate(worker.submit_parts(pool, request, Claim(), first=1), start=1))
         results: dict[int, Record] = {}
 
         def overall(update: Update) -> None:
@@ -56,4 +57,4 @@ def perform(request: Request, report: Report, workers: int | None) -> Record:
                 if index == 0 or futures[index].cancel():
                     results[index] = parts[index](overall)
         ordered = [results.get(index) or _result(futures[index]) for index in range(len(parts))]
-    return work.assemble(request, ordered)[0]
+    return worker.assemble(request, ordered)[0]

@@ -7,14 +7,14 @@ from functools import partial
 from itertools import islice
 from typing import Literal
 
-from nrl_core.jobs import work
+from nrl_core.jobs import worker
 from nrl_core.jobs.execution import Execution
+from nrl_core.jobs.fair_queue import Claim
 from nrl_core.jobs.job import Job
 from nrl_core.jobs.pool import Workers
-from nrl_core.jobs.turns import Claim
-from nrl_core.request import Request
-from nrl_core.runs import Run
-from nrl_core.store import Store
+from nrl_core.runs.request import Request
+from nrl_core.runs.run import Run
+from nrl_core.storage.store import Store
 
 
 class Batch:
@@ -64,8 +64,10 @@ class Batch:
             self._returned.put("")
 
     def _alone(self, request: Request) -> Job[Run]:
-        parts = partial(work.submit_parts, self._workers, request, claim := Claim(work.memory(request)))
-        execution = Execution(self._workers, claim, lambda results, _: work.assemble(request, results), unwatched=parts)
+        parts = partial(worker.submit_parts, self._workers, request, claim := Claim(worker.memory(request)))
+        execution = Execution(
+            self._workers, claim, lambda results, _: worker.assemble(request, results), unwatched=parts
+        )
         return Job.following(execution, partial(self._store.save_run, request), execution.stop)
 
     def _started(self) -> Iterator[tuple[str, Job[Run]]]:
@@ -78,7 +80,7 @@ class Batch:
                 else:
                     yield run_id, (self._start or self._alone)(request)
             except Exception as error:
-                self.ended[run_id] = work.explain(error)
+                self.ended[run_id] = worker.explain(error)
 
     def _coordinate(self) -> None:
         started = self._started()

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from multiprocessing.shared_memory import SharedMemory
 from typing import Any
 
-from nrl_core import cores
+from nrl_core.base import cores
 
 _lock = threading.Lock()
 _count = 0

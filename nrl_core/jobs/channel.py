@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from nrl_core.replay import Update
+from nrl_core.runs.replay import Update
 
 
 class StoppedError(Exception):

@@ -12,8 +12,8 @@ from typing import Any
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
-from nrl_core import cores
-from nrl_core.dataset import Dataset
+from nrl_core.base import cores
+from nrl_core.base.dataset import Dataset
 from nrl_core.errors import ClusterError
 from nrl_core.jobs.pool import Workers
 from nrl_core.version import VERSION

@@ -9,13 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nrl_core import scratch
-from nrl_core.experiment import Part, one_blas_thread
+from nrl_core.base.record import Record
 from nrl_core.jobs.channel import Channel
+from nrl_core.jobs.fair_queue import Claim
 from nrl_core.jobs.pool import Workers
-from nrl_core.jobs.turns import Claim
-from nrl_core.record import Record
-from nrl_core.replay import Update
+from nrl_core.runs.experiment import Part, one_blas_thread
+from nrl_core.runs.replay import Update
+from nrl_core.storage import scratch
 
 Outcome = tuple[Record, float]
 """The result, and the seconds that it took."""

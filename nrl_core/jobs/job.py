@@ -6,10 +6,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Generic, Literal, Self, TypeVar
 
+from nrl_core.base.record import Record
 from nrl_core.jobs.execution import Execution, Outcome
-from nrl_core.jobs.work import explain
-from nrl_core.record import Record
-from nrl_core.replay import Update
+from nrl_core.jobs.worker import explain
+from nrl_core.runs.replay import Update
 
 Result = TypeVar("Result")
 State = Literal["running", "done", "failed", "stopped"]

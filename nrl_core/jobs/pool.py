@@ -18,9 +18,9 @@ import psutil
 from tqdm import tqdm
 
 from nrl_core.jobs import busy
-from nrl_core.jobs.limits import LimitError
-from nrl_core.jobs.ration import Ration
-from nrl_core.jobs.turns import Claim, Task, Turns
+from nrl_core.jobs.fair_queue import Claim, Task, Turns
+from nrl_core.jobs.hosting.limits import LimitError
+from nrl_core.jobs.hosting.watchdog import Ration
 
 IDLE_SECONDS = 0.4
 """How long a worker waits for real work before it takes up a chore."""

@@ -17,13 +17,14 @@ import loky
 import numpy as np
 from filelock import FileLock
 
-from nrl_core import backends, catalog, experiment
+from nrl_core import backends, catalog
+from nrl_core.base.home import home
 from nrl_core.datasets import load
 from nrl_core.errors import NotApplicableError
-from nrl_core.home import home
 from nrl_core.jobs.pool import Chore
 from nrl_core.layouts import LIGHT_NODES, draw
-from nrl_core.request import Request, content_key
+from nrl_core.runs import experiment
+from nrl_core.runs.request import Request, content_key
 
 REHEARSAL_SECONDS = 0.02
 OPENING = catalog.USUAL["node"]

@@ -9,8 +9,8 @@ import loky
 from nrl_core.errors import ClusterError, InputError
 from nrl_core.jobs.batch import Batch
 from nrl_core.jobs.pool import WorkerPool, Workers
-from nrl_core.request import Request
-from nrl_core.store import Store
+from nrl_core.runs.request import Request
+from nrl_core.storage.store import Store
 
 
 def connect(scheduler: str) -> Workers:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from nrl_core.graph import Graph
+from nrl_core.base.graph import Graph
 from nrl_core.layouts.packing import pack
 from nrl_core.layouts.stress import stress_layout
 

@@ -7,9 +7,9 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from nrl_core.backends.linalg import principal_components
-from nrl_core.backends.maps.descent import Descent, exaggerations
 from nrl_core.layouts.spacing import spaced
 from nrl_core.layouts.stress import classical_scaling
+from nrl_core.projections.tsne.model import Descent, exaggerations
 
 PIVOTS = 30
 FARTHEST_START = 6

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from nrl_core.cores import side_by_side
+from nrl_core.base.cores import side_by_side
 
 GAP = 0.5
 CONTACTS = 6

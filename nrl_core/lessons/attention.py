@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from nrl_core import experiment
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.record import Record
 from nrl_core.lessons.study import Recipe, Study
-from nrl_core.record import Record
+from nrl_core.runs import experiment
 
 HEADS = 4
 SETTINGS = {"heads": HEADS, "dimensions": 16, "layers": 1, "epochs": 300, "dropout": 0.3, "weight_decay": 0.0001}

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from nrl_core.backends.neural.operators import normalised
-from nrl_core.graph import Graph, as_csr
+from nrl_core.algorithms.neural.shared.operators import normalised
+from nrl_core.base.graph import Graph, as_csr
+from nrl_core.base.record import Record
 from nrl_core.lessons.study import Recipe, Study, bundled
 from nrl_core.method import Examples, Inputs
-from nrl_core.record import Record
 
 LAYERS, LEARNING_RATE = 3, 0.05
 LABELLED = ("John", "Maya")
@@ -44,8 +44,8 @@ def propagate(edges: Cells, marks: Cells) -> Record:
 
 def convolve(edges: Cells, marks: Cells, epochs: int, seed: int) -> Record:
     """Three layers of width two, so that each can be drawn as it is, trained on two people's labels."""
-    from nrl_core.backends.neural.networks import Classifier
-    from nrl_core.backends.neural.tiny import TinyNetwork
+    from nrl_core.algorithms.neural.shared.networks import Classifier
+    from nrl_core.algorithms.neural.shared.tiny import TinyNetwork
     from nrl_core.backends.training import fit
 
     graph, start = edited(edges, marks), propagate(edges, marks)

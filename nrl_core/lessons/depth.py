@@ -3,9 +3,9 @@
 import numpy as np
 
 from nrl_core.backends.linalg import principal_components, unit_rows
+from nrl_core.base.record import Record
 from nrl_core.lessons.study import Recipe, Study, drawing
-from nrl_core.record import Record
-from nrl_core.replay import turned_towards
+from nrl_core.runs.replay import turned_towards
 
 METHODS = ("gcn", "jknet")
 DEPTHS = (1, 2, 4, 6, 8, 12, 16)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from nrl_core.base.record import Record
 from nrl_core.lessons.study import Recipe, Study, drawing
-from nrl_core.record import Record
-from nrl_core.replay import turned_towards
+from nrl_core.runs.replay import turned_towards
 
 RECIPE = Recipe("karate", "adjacency", {"epochs": 120, "learning_rate": 0.3})
 

@@ -4,16 +4,17 @@ from collections import deque
 
 import numpy as np
 
-from nrl_core import catalog, experiment
+from nrl_core import catalog
 from nrl_core.backends.linalg import sample_rows
-from nrl_core.backends.trustworthiness import trustworthiness
+from nrl_core.base.record import Record
 from nrl_core.evaluation import metrics
 from nrl_core.evaluation.cluster import cluster
 from nrl_core.evaluation.geometry import centred, spread
 from nrl_core.evaluation.link_scorers import make_scorer
 from nrl_core.evaluation.splits import split_links
+from nrl_core.evaluation.trustworthiness import trustworthiness
 from nrl_core.lessons.study import WALKS, Recipe, Study, bundled, flat
-from nrl_core.record import Record
+from nrl_core.runs import experiment
 
 PROJECTIONS = ("pca", "tsne", "umap")
 DIGITS, GROUP_SIZE, WIDENING = 600, 120, 5

@@ -1,9 +1,9 @@
 """Three ways to shrink a molecule, each trained on MUTAG to pool once."""
 
-from nrl_core.inspection import Drawing, PoolingLevel, pooling_levels
+from nrl_core.base.record import Record
+from nrl_core.inside.inspection import Drawing, PoolingLevel, pooling_levels
 from nrl_core.lessons.study import Recipe, Study, bundled
-from nrl_core.record import Record
-from nrl_core.runs import Run
+from nrl_core.runs.run import Run
 
 RECIPES = {
     "diffpool": Recipe("mutag", "diffpool", {"epochs": 40, "levels": 1, "link_weight": 3}),

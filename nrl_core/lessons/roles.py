@@ -1,11 +1,11 @@
 """node2vec and struc2vec on a graph whose roles repeat in neighbourhoods far apart."""
 
 from nrl_core.backends.linalg import unit_rows
-from nrl_core.dataset import Dataset, Labels
+from nrl_core.base.dataset import Dataset, Labels
+from nrl_core.base.record import Record
 from nrl_core.evaluation import metrics
 from nrl_core.evaluation.cluster import k_means
 from nrl_core.lessons.study import WALKS, Recipe, Study, drawing, flat
-from nrl_core.record import Record
 
 METHODS = ("node2vec", "struc2vec")
 SETTINGS = WALKS | {"dimensions": 16, "walk_length": 40, "window": 5}

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from nrl_core import experiment
+from nrl_core.base.record import Record
 from nrl_core.evaluation.cluster import cluster
 from nrl_core.lessons.study import WALKS, Recipe, Study
-from nrl_core.record import Record
-from nrl_core.replay import ignore
+from nrl_core.runs import experiment
+from nrl_core.runs.replay import ignore
 
 WALK_LENGTH, SAMPLE_WALKS = 14, 40
 RECIPE = Recipe("karate", "deepwalk", WALKS | {"dimensions": 16, "walk_length": WALK_LENGTH, "walks_per_node": 20})

@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.sparse import csgraph
 
-from nrl_core.backends.walk_statistics import mean_distances, visit_shares
+from nrl_core.base.record import Record
 from nrl_core.evaluation import metrics
 from nrl_core.evaluation.cluster import k_means
 from nrl_core.evaluation.geometry import for_metric
+from nrl_core.inside.walk_statistics import mean_distances, visit_shares
 from nrl_core.lessons.study import WALKS, Recipe, Study
-from nrl_core.record import Record
 
 STEPS, SAMPLE_WALKS, CLUSTERS = 10, 400, 6
 STOPS = (0.0625, 0.25, 1, 4, 16)

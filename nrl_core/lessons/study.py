@@ -10,17 +10,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from nrl_core import experiment
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.options import RunOptions
+from nrl_core.base.record import Record
 from nrl_core.datasets import load
 from nrl_core.layouts import draw
 from nrl_core.method import Step
-from nrl_core.options import RunOptions
 from nrl_core.parameters import Value
-from nrl_core.questions import Question
-from nrl_core.record import Record
-from nrl_core.replay import Report, aligned, principal_view
-from nrl_core.request import Request, content_key
+from nrl_core.runs import experiment
+from nrl_core.runs.questions import Question
+from nrl_core.runs.replay import Report, aligned, principal_view
+from nrl_core.runs.request import Request, content_key
 
 WALKS = {"walks_per_node": 10, "epochs": 1, "negatives": 5, "learning_rate": 0.025}
 """What the lessons' walk methods have in common."""

@@ -5,12 +5,12 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from nrl_core.backends.kernels.counts import histograms
-from nrl_core.backends.kernels.refinement import colour_rounds
+from nrl_core.algorithms.kernels.shared.counts import histograms
+from nrl_core.algorithms.kernels.shared.refinement import colour_rounds
+from nrl_core.base.graph import Graph, as_csr
+from nrl_core.base.record import Record
 from nrl_core.datasets.edges import simple_adjacency
-from nrl_core.graph import Graph, as_csr
 from nrl_core.lessons.study import Recipe, Study
-from nrl_core.record import Record
 
 ROUNDS, WIDTH = 3, 32
 PAIRS = {
@@ -39,11 +39,11 @@ def _gin_gaps(graph: Graph, seed: int) -> np.ndarray:
     """After each layer, the distance between the two graphs' summed node vectors."""
     import torch
 
-    from nrl_core.backends.pooling.batch import Batch
-    from nrl_core.backends.pooling.isomorphism import Isomorphism
+    from nrl_core.algorithms.pooling.gin.model import Isomorphism
+    from nrl_core.algorithms.pooling.shared.batch import GraphBatch
     from nrl_core.backends.training import device
 
-    batch = Batch(graph.simple, np.diff(graph.offsets), torch.ones(graph.nodes, 1, device=device()))
+    batch = GraphBatch(graph.simple, np.diff(graph.offsets), torch.ones(graph.nodes, 1, device=device()))
     with torch.random.fork_rng(), torch.no_grad():
         torch.manual_seed(seed)
         layers = [batch.features, *Isomorphism(1, WIDTH, ROUNDS, "sum").to(device()).node_states(batch)]
@@ -63,12 +63,12 @@ def aggregate() -> Record:
     """Pairs × 2 × 2 for each readout: what it makes of the neighbours' one-hot colours."""
     import torch
 
-    from nrl_core.backends.pooling.batch import Batch
+    from nrl_core.algorithms.pooling.shared.batch import GraphBatch
     from nrl_core.backends.training import device
 
     counts = np.array(BAGS).reshape(-1, 2)
     colours = torch.eye(2, device=device())[np.concatenate([np.repeat([0, 1], each) for each in counts])]
-    batch = Batch(sparse.csr_array((len(colours), len(colours))), counts.sum(axis=1), colours)
+    batch = GraphBatch(sparse.csr_array((len(colours), len(colours))), counts.sum(axis=1), colours)
     arrays = {mode: batch.readout(colours, mode).numpy(force=True).reshape(-1, 2, 2) for mode in READOUTS}
     return Record(facts={"explore": Recipe("mutag", "gin").address}, arrays=arrays)
 

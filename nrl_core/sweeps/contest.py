@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
 from nrl_core.evaluation.splits import VALIDATION_EDGES
 from nrl_core.sweeps.standing import VALIDATION, Standing
 

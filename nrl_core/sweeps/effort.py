@@ -1,7 +1,7 @@
 """The order in which to try methods, so that a leaderboard starts to fill at once."""
 
 from nrl_core import catalog
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
 
 
 def quickest_first(data: Dataset) -> list[str]:

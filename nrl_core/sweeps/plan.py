@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from nrl_core import catalog
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.options import RunOptions
 from nrl_core.errors import InputError, NotApplicableError
-from nrl_core.options import RunOptions
 from nrl_core.parameters import Parameter, Value, unknown
-from nrl_core.request import Request
+from nrl_core.runs.request import Request
 from nrl_core.sweeps.effort import quickest_first
 
 MOST_RUNS = 2_000

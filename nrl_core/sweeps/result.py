@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from nrl_core.errors import InputError
 from nrl_core.jobs.workers import running
-from nrl_core.runs import Run
-from nrl_core.store import Store
+from nrl_core.runs.run import Run
+from nrl_core.storage.store import Store
 from nrl_core.sweeps import standing
 from nrl_core.sweeps.plan import Plan
 from nrl_core.sweeps.standing import TIME, VALIDATION, Standing

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 from typing import Any
 
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.record import Record
 from nrl_core.errors import StoreError
-from nrl_core.record import Record
-from nrl_core.store import Store
+from nrl_core.storage.store import Store
 from nrl_core.sweeps.plan import Cell, Plan
 
 TIME = "training_seconds"

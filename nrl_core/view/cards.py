@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from nrl_core.dataset import Dataset
-from nrl_core.inspection import Drawing, member_drawing
+from nrl_core.base.dataset import Dataset
+from nrl_core.inside.inspection import Drawing, member_drawing
 from nrl_core.view import colouring as paint
 from nrl_core.view.drawing import graph_svg
-from nrl_core.view.messages import Card
+from nrl_core.view.messages import GraphCard
 
 SAMPLE_CARDS = 9
 MOST_SYMBOL_LETTERS = 3
@@ -48,8 +48,8 @@ def sample(data: Dataset) -> np.ndarray:
     ]
 
 
-def card(data: Dataset, row: int, classes: paint.Colouring | None, detail: str = "") -> Card:
+def card(data: Dataset, row: int, classes: paint.Colouring | None, detail: str = "") -> GraphCard:
     svg = _plain_svg(data, drawing_of(data.graph, row))
     if classes is None or classes.classes is None:
-        return Card(row, svg, f"Graph {data.display_names[row]}")
-    return Card(row, svg, classes.labels[classes.classes[row]], detail, classes.colour(row))
+        return GraphCard(row, svg, f"Graph {data.display_names[row]}")
+    return GraphCard(row, svg, classes.labels[classes.classes[row]], detail, classes.colour(row))

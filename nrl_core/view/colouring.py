@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from plotly.colors import convert_colors_to_same_type, sample_colorscale
 
-from nrl_core.dataset import UNLABELLED, Dataset, Labels
-from nrl_core.record import Record
+from nrl_core.base.dataset import UNLABELLED, Dataset, Labels
+from nrl_core.base.record import Record
 
 # Okabe and Ito's set for colour-blind viewers, with the yellow darkened to show on white, and three more.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#cfc426", "#8659d6", "#96683a", "#8fd6b4")

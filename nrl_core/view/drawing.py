@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from nrl_core.inspection import Drawing
+from nrl_core.inside.inspection import Drawing
 
 Size = tuple[float, float]
 CARD, MOST_CARD_SCALE = (250, 175), 60.0

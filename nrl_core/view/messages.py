@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
 from nrl_core.view.colouring import Colouring
 
 Message = dict[str, Any]
@@ -38,7 +38,7 @@ class Marking:
 
 
 @dataclass(frozen=True)
-class Card:
+class GraphCard:
     row: int
     svg: str
     title: str
@@ -148,5 +148,5 @@ def selection(data: Dataset, rows: np.ndarray, turn: str) -> Message:
     return {"scene": scene_id(data), "rows": packed(rows, "int32"), "turn": turn}
 
 
-def gallery(data: Dataset, cards: Iterable[Card], caption: str, *, single: bool) -> Message:
+def gallery(data: Dataset, cards: Iterable[GraphCard], caption: str, *, single: bool) -> Message:
     return {"scene": scene_id(data), "cards": [vars(card) for card in cards], "caption": caption, "single": single}

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from nrl_core.replay import aligned, principal_view
-from nrl_core.runs import Run
+from nrl_core.runs.replay import aligned, principal_view
+from nrl_core.runs.run import Run
 from nrl_core.view import messages
 from nrl_core.view.messages import Message
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nrl_core.backends.linalg import sample_rows
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
 from nrl_core.view.messages import Message, packed, scene_id
 
 MOST_DOTS = 3_000

@@ -1,4 +1,4 @@
-"""The suite that every method inherits by being in the catalogue."""
+"""The suite that every method inherits by being in the catalog."""
 
 import subprocess
 import sys
@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 
 import nrl_core as nrl
-from nrl_core import catalog, experiment
+from nrl_core import catalog
+from nrl_core.base.options import TASKS, RunOptions
 from nrl_core.errors import NotApplicableError
 from nrl_core.method import MAX_STEPS
-from nrl_core.options import TASKS, RunOptions
-from nrl_core.request import Request, why_not
+from nrl_core.runs import experiment
+from nrl_core.runs.request import Request, why_not
 from tests.support import graphs
 
 ALL = list(catalog.algorithms())

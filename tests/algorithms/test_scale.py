@@ -8,14 +8,17 @@ import numpy as np
 import pytest
 
 import nrl_core as nrl
-from nrl_core import catalog, cores, experiment
+from nrl_core import catalog
 from nrl_core.algorithms.costs import Costed
+from nrl_core.algorithms.factorization.grarep import proximity
+from nrl_core.algorithms.factorization.shared import topics
 from nrl_core.backends import linalg, training
-from nrl_core.backends.factors import proximity, topics
+from nrl_core.base import cores
+from nrl_core.base.options import TASKS
 from nrl_core.errors import InputError, NotApplicableError
 from nrl_core.evaluation import classify, cluster, link_scorers, pair_search
-from nrl_core.options import TASKS
-from nrl_core.request import Request
+from nrl_core.runs import experiment
+from nrl_core.runs.request import Request
 from nrl_core.sweeps.effort import quickest_first
 from tests.support import graphs
 

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.lessons.frame.desk import PICKED
+from dashboard.lessons.frame.context import PICKED
 from dashboard.lessons.frame.lesson import lessons
 from nrl_core.lessons.study import studies
 from tests.support.servers import wait_until

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from nrl_core.datasets.catalogue import Remote, entries
+from nrl_core.datasets.catalog import Remote, entries
 from nrl_core.datasets.download import fetch
 from nrl_core.datasets.named import load_entry
 from nrl_core.datasets.planetoid import unpickled

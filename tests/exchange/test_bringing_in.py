@@ -7,12 +7,15 @@ import pytest
 
 import nrl_core as nrl
 from dashboard.data.draft import Draft
-from nrl_core import archive, experiment
 from nrl_core.datasets import File
 from nrl_core.errors import InputError
 from nrl_core.export import Outcome, offered
-from nrl_core.imported import import_request
-from nrl_core.store import Store
+from nrl_core.runs import experiment
+from nrl_core.runs.imported import import_request
+from nrl_core.storage import archive
+from nrl_core.storage.store import Store
+
+pytestmark = pytest.mark.usefixtures("home")
 
 TIES = File("ties.csv", b"from,to,weight\nAna,Bo,1\nBo,Cy,2\nCy,Ana,1\nCy,Di,3\nEd,Flo,1\n")
 PEOPLE = File("people.csv", b"person,team,age\nAna,A,41\nBo,A,29\nCy,B,35\nDi,B,52\nEd,A,23\nFlo,B,60\n")

@@ -13,12 +13,15 @@ import pytest
 
 import nrl_core as nrl
 from dashboard.runs import table
-from nrl_core import archive, budget, questions, store
+from nrl_core.base.record import Record
 from nrl_core.datasets import File, limits
 from nrl_core.errors import InputError, StoreError
-from nrl_core.record import Record
-from nrl_core.request import Request
-from nrl_core.store import Store
+from nrl_core.runs import questions
+from nrl_core.runs.request import Request
+from nrl_core.storage import archive, disk_budget, store
+from nrl_core.storage.store import Store
+
+pytestmark = pytest.mark.usefixtures("home")
 
 FORMAT_1 = Path(__file__).with_name("format_1")
 
@@ -78,8 +81,8 @@ def test_data_stays_while_it_is_an_upload_or_a_run_needs_it(run):
 
 
 def test_the_budget_holds_when_only_the_cache_grows(run, home, monkeypatch):
-    monkeypatch.setattr(budget, "DISPOSABLE_BYTES", 2_000_000)
-    monkeypatch.setattr(budget, "_room", {})
+    monkeypatch.setattr(disk_budget, "DISPOSABLE_BYTES", 2_000_000)
+    monkeypatch.setattr(disk_budget, "_room", {})
     abandoned = home / "cache" / ".writing-killed"
     abandoned.mkdir(parents=True)
     os.utime(abandoned, (0, 0))

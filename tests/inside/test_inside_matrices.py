@@ -7,7 +7,7 @@ import nrl_core as nrl
 from nrl_core import catalog
 from nrl_core.inside import matrices
 from nrl_core.inside.targets import Trained, fit_of
-from nrl_core.replay import ignore
+from nrl_core.runs.replay import ignore
 from tests.support import graphs
 
 

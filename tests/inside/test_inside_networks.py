@@ -6,13 +6,13 @@ import pytest
 import torch
 
 from nrl_core import catalog
+from nrl_core.algorithms.neural.jknet.model import JumpingNetwork
+from nrl_core.algorithms.neural.shared.operators import normalised
+from nrl_core.algorithms.neural.shared.receptive_field import Field
 from nrl_core.backends.linalg import principal_components
-from nrl_core.backends.neural.field import Field
-from nrl_core.backends.neural.jumping import JumpingNetwork
-from nrl_core.backends.neural.operators import normalised
 from nrl_core.inside import layers
-from nrl_core.inside.attention import Attention, attention_layers
-from nrl_core.replay import ignore, turned_towards
+from nrl_core.inside.attention import TrainedAttention, attention_layers
+from nrl_core.runs.replay import ignore, turned_towards
 from tests.support import graphs
 
 QUICK = {"epochs": 20, "dimensions": 8}
@@ -48,13 +48,13 @@ def test_the_attention_shown_is_what_made_the_vectors(trained):
 
 def test_entropy_in_bits():
     pairs = np.array([[0, 0], [0, 1], [0, 2], [0, 3]])
-    assert Attention(pairs, np.array([[0.25, 1]] + [[0.25, 0]] * 3)).entropies == pytest.approx([2, 0])
+    assert TrainedAttention(pairs, np.array([[0.25, 1]] + [[0.25, 0]] * 3)).entropies == pytest.approx([2, 0])
 
 
 def test_the_choosiest_node_has_neighbours_enough_to_show():
     pairs = np.column_stack([np.repeat([0, 1, 2], [2, 5, 5]), np.zeros(12, int)])
     shares = np.array([1, 0, *[0.2] * 5, 0.6, *[0.1] * 4])
-    assert Attention(pairs, shares[:, None]).choosiest == 2
+    assert TrainedAttention(pairs, shares[:, None]).choosiest == 2
 
 
 def test_the_receptive_field_is_a_row_of_the_operators_power(trained):

@@ -15,14 +15,14 @@ from dashboard.explore.findings import Findings
 from dashboard.explore.inside import attention, tab
 from dashboard.explore.inside.subject import Subject
 from dashboard.explore.session import Session
-from dashboard.jobs import Asker
-from dashboard.linked_view import component
-from dashboard.method_card import card_text
-from dashboard.text import literal
+from dashboard.server.jobs import Asker
+from dashboard.shared import linked_view
+from dashboard.shared.method_card import card_text
+from dashboard.shared.text import literal
 from nrl_core import catalog
 from nrl_core.errors import NotApplicableError
 from nrl_core.inside.nodes import telling_node
-from nrl_core.replay import ignore
+from nrl_core.runs.replay import ignore
 from nrl_core.view import sheets
 from tests.algorithms.test_contract import NODE_LEVEL, brief
 from tests.support import graphs
@@ -40,7 +40,7 @@ class AtOnce(Asker):
 
 @pytest.fixture(autouse=True)
 def no_browser(monkeypatch):
-    monkeypatch.setattr(component, "component", lambda *names: lambda **options: None)
+    monkeypatch.setattr(linked_view, "component", lambda *names: lambda **options: None)
 
 
 def subject_of(run, node):

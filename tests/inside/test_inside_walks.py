@@ -7,10 +7,10 @@ import pytest
 import nrl_core as nrl
 from nrl_core import catalog
 from nrl_core.backends.random_walks import Walker
-from nrl_core.backends.walk_statistics import window_pairs
 from nrl_core.inside import walks
 from nrl_core.inside.nodes import telling_node
-from nrl_core.replay import ignore
+from nrl_core.inside.walk_statistics import window_pairs
+from nrl_core.runs.replay import ignore
 from tests.support import graphs
 from tests.support.walks import formula
 

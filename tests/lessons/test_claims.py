@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from nrl_core import experiment
 from nrl_core.backends.linalg import unit_rows
 from nrl_core.lessons import attention, depth, matrix, misleading, pooling, roles, sentences, steering, telling_apart
+from nrl_core.runs import experiment
 from nrl_core.view.cards import drawing_of, sample
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -6,9 +6,9 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from nrl_core.card import Card
-from nrl_core.dataset import Dataset, Labels
-from nrl_core.graph import Graph, as_csr
+from nrl_core.base.card import Card
+from nrl_core.base.dataset import Dataset, Labels
+from nrl_core.base.graph import Graph, as_csr
 
 
 def labels_of(classes):

@@ -9,7 +9,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-from dashboard.visitor import COOKIE, owner_of
+from dashboard.server.visitor import COOKIE, owner_of
 from nrl_core.jobs.warming import compiled_marker
 from tests.support.servers import serving
 

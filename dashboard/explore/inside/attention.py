@@ -6,9 +6,9 @@ import numpy as np
 import streamlit as st
 
 from dashboard.explore.inside.subject import Subject
-from dashboard.linked_view.component import multiples
-from dashboard.text import counted, literal
-from nrl_core.inside.attention import Attention, attention_layers
+from dashboard.shared.linked_view import multiples
+from dashboard.shared.text import counted, literal
+from nrl_core.inside.attention import TrainedAttention, attention_layers
 from nrl_core.view.colouring import BLUE, GREY, VERMILION
 from nrl_core.view.sheets import Panel, Sheet, Strokes, Workings
 
@@ -20,12 +20,12 @@ MOST_STROKES = 20_000
 """On the whole graph, over all heads. Beyond it only their mean is drawn, and beyond that only the picked node's."""
 
 
-def _columns(layer: Attention) -> dict[str, np.ndarray]:
+def _columns(layer: TrainedAttention) -> dict[str, np.ndarray]:
     heads = {f"Head {number}": shares for number, shares in enumerate(layer.shares.T, start=1)}
     return {"Mean of the heads": layer.shares.mean(axis=1)} | heads if len(heads) > 1 else heads
 
 
-def _own_sheet(title: str, own: Attention, shares: np.ndarray) -> Sheet:
+def _own_sheet(title: str, own: TrainedAttention, shares: np.ndarray) -> Sheet:
     order = np.argsort(-shares, kind="stable")
     width, leaning = WIDEST / float(own.shares.max()), np.digitize(shares * len(shares), (1 - EVEN, 1 + EVEN))
     strokes = [
@@ -36,7 +36,7 @@ def _own_sheet(title: str, own: Attention, shares: np.ndarray) -> Sheet:
     return Sheet(title, own.pairs[order, 1], strokes=strokes, labels=labels)
 
 
-def _whole_sheets(layer: Attention, nodes: int) -> list[Sheet]:
+def _whole_sheets(layer: TrainedAttention, nodes: int) -> list[Sheet]:
     columns = list(_columns(layer).items())
     width = 9 if nodes <= 300 else 3
     return [

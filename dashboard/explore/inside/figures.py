@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from dashboard.figures.charts import curves, framed
-from dashboard.text import in_markup, shortened
+from dashboard.shared.charts import curves, framed
+from dashboard.shared.text import in_markup, shortened
 from nrl_core.view.colouring import BLUE, GREY, VERMILION
 
 HEIGHT, BINS = 220, 25

@@ -7,8 +7,8 @@ import numpy as np
 import streamlit as st
 
 from dashboard.explore.inside.subject import Subject, percent
-from dashboard.linked_view.component import multiples
-from dashboard.text import counted, literal
+from dashboard.shared.linked_view import multiples
+from dashboard.shared.text import counted, literal
 from nrl_core.backends.linalg import sample_rows
 from nrl_core.inside import layers
 from nrl_core.view.colouring import BLUE, GREY, ORANGE, VERMILION

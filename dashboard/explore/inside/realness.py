@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard.explore.inside import figures
 from dashboard.explore.inside.subject import Subject, chart
-from dashboard.text import literal
+from dashboard.shared.text import literal
 from nrl_core.view.sheets import Workings, heated
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 from dashboard.explore.inside.subject import Subject, percent
-from dashboard.linked_view.component import multiples
-from dashboard.text import counted, in_markup
+from dashboard.shared.linked_view import multiples
+from dashboard.shared.text import counted, in_markup
 from nrl_core.algorithms.walks.node2vec import Node2Vec
 from nrl_core.inside.walks import Choice, arrivals, choice
 from nrl_core.view.colouring import BLUE, GREEN, VERMILION

@@ -11,13 +11,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.explore.findings import Findings
 from dashboard.explore.tabs.picking import CHART_CONFIG
-from dashboard.text import literal, shortened
+from dashboard.shared.text import literal, shortened
 from nrl_core import catalog
-from nrl_core.graph import Graph
+from nrl_core.base.graph import Graph
+from nrl_core.base.record import Record
 from nrl_core.method import Method
-from nrl_core.questions import Question
-from nrl_core.record import Record
-from nrl_core.runs import Run
+from nrl_core.runs.questions import Question
+from nrl_core.runs.run import Run
 from nrl_core.view.sheets import Sheet, Strokes, Workings
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 from dashboard.explore.findings import Findings
 from dashboard.explore.inside import attention, layers, matrices, realness, steps, walks
 from dashboard.explore.inside.subject import Subject, View
-from dashboard.method_card import show_card
+from dashboard.shared.method_card import show_card
 from nrl_core import catalog
 from nrl_core.algorithms.factorization.svd import SVD
 from nrl_core.algorithms.factorization.table_method import TableMethod
@@ -17,7 +17,7 @@ from nrl_core.algorithms.walks.struc2vec import Struc2Vec
 from nrl_core.algorithms.walks.walk_method import WalkMethod
 from nrl_core.inside.nodes import telling_node
 from nrl_core.method import Method
-from nrl_core.runs import Run
+from nrl_core.runs.run import Run
 from nrl_core.view import sheets
 from nrl_core.view.messages import LinkSet, Message
 from nrl_core.view.sheets import Workings

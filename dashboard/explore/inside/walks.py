@@ -5,11 +5,11 @@ import streamlit as st
 
 from dashboard.explore.inside import figures
 from dashboard.explore.inside.subject import Subject, chart, percent
-from dashboard.linked_view.component import multiples
-from dashboard.text import counted, literal
-from nrl_core.backends.walk_statistics import visit_shares
+from dashboard.shared.linked_view import multiples
+from dashboard.shared.text import counted, literal
+from nrl_core.base.record import Record
+from nrl_core.inside.walk_statistics import visit_shares
 from nrl_core.inside.walks import WALKS, walks_from, window_around
-from nrl_core.record import Record
 from nrl_core.view.colouring import GREY, VERMILION
 from nrl_core.view.sheets import Panel, Sheet, Strokes, Workings, heated
 

@@ -6,10 +6,10 @@ import streamlit as st
 from dashboard.explore.findings import Findings
 from dashboard.explore.scores import figure_row
 from dashboard.explore.tabs import picking
-from dashboard.text import literal
-from nrl_core.dataset import Labels, Split
+from dashboard.shared.text import literal
+from nrl_core.base.dataset import Labels, Split
 from nrl_core.evaluation.metrics import contingency
-from nrl_core.request import STANDARD_FOLDS, why_not
+from nrl_core.runs.request import STANDARD_FOLDS, why_not
 
 MOST_LISTED = 5_000
 

@@ -3,11 +3,11 @@
 import numpy as np
 import streamlit as st
 
-from dashboard import first_pass
 from dashboard.explore.findings import Findings
 from dashboard.explore.scores import figure_row
 from dashboard.explore.tabs import picking
-from nrl_core.record import Record
+from dashboard.shell import first_pass
+from nrl_core.base.record import Record
 from nrl_core.view.colouring import by_cluster
 
 MOST_FURTHER_CLUSTERS = 30

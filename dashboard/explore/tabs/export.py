@@ -5,15 +5,17 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboard import downloads, sources
 from dashboard.explore import colours
 from dashboard.explore.findings import Findings
-from dashboard.text import listed, literal
-from nrl_core import catalog, questions
+from dashboard.server import downloads
+from dashboard.shared import sources
+from dashboard.shared.text import listed, literal
+from nrl_core import catalog
 from nrl_core.evaluation.splits import why_no_links
 from nrl_core.export import Outcome, file_stem, offered
 from nrl_core.export.files import RUN_FILE, Maker, repeat_source
 from nrl_core.export.recipe import files_needed
+from nrl_core.runs import questions
 
 LINK_FILES = {"predicted_links.xlsx": "Predicted links, Excel", "predicted_links.csv": "Predicted links, CSV"}
 GROUPS = {

@@ -5,13 +5,13 @@ import streamlit as st
 from dashboard.explore.findings import RANKING, RANKINGS, Findings
 from dashboard.explore.scores import figure_row
 from dashboard.explore.tabs import export, picking
-from dashboard.figures.charts import curves
-from dashboard.text import literal
+from dashboard.shared.charts import curves
+from dashboard.shared.text import literal
+from nrl_core.base.record import Record
 from nrl_core.evaluation.link_scorers import SCORERS
 from nrl_core.evaluation.links import MOST_SUGGESTIONS
 from nrl_core.evaluation.splits import unlinked_count, why_no_links
 from nrl_core.export.links import Trial, link_table
-from nrl_core.record import Record
 from nrl_core.view.colouring import BLUE, VERMILION
 from nrl_core.view.messages import LinkSet
 

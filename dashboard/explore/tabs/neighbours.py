@@ -5,8 +5,8 @@ import streamlit as st
 
 from dashboard.explore.findings import Findings
 from dashboard.explore.tabs import picking
-from dashboard.text import literal
-from nrl_core.inspection import nearest_rows
+from dashboard.shared.text import literal
+from nrl_core.inside.inspection import nearest_rows
 from nrl_core.view.messages import LinkSet
 
 LEAST_SHOWN, MOST_SHOWN = 5, 50

@@ -8,8 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.explore.findings import Findings
-from dashboard.figures.charts import count_grid
-from nrl_core.dataset import Dataset, Labels
+from dashboard.shared.charts import count_grid
+from nrl_core.base.dataset import Dataset, Labels
 from nrl_core.export.tables import class_names
 from nrl_core.view import colouring as paint
 

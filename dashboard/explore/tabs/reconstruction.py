@@ -6,9 +6,9 @@ from dashboard.explore.findings import Findings
 from dashboard.explore.scores import figure_row
 from dashboard.explore.tabs import picking
 from dashboard.explore.tabs.links import choose_count
-from dashboard.figures.charts import curves
-from nrl_core import questions
+from dashboard.shared.charts import curves
 from nrl_core.evaluation.reconstruct import why_no_reconstruction
+from nrl_core.runs import questions
 from nrl_core.view.colouring import VERMILION
 from nrl_core.view.messages import LinkSet
 

@@ -1,1 +1,1 @@
-"""What every lesson stands on: its declaration, the desk it works at, its drawings and the page around it."""
+"""What every lesson stands on: its declaration, the context it runs in, its drawings and the page around it."""

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from dashboard.lessons.frame.desk import memory_of
+from dashboard.lessons.frame.context import memory_of
 from dashboard.lessons.frame.lesson import lessons
-from dashboard.linked_view.component import component
+from dashboard.shared.linked_view import component
 
 STEPS, SLIDE = "clicker steps", "clicker slide"
 

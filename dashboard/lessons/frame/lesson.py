@@ -8,14 +8,14 @@ from functools import cache
 from typing import Any
 
 import dashboard.lessons
-from dashboard.lessons.frame.desk import Desk
+from dashboard.lessons.frame.context import LessonContext
 
 
 @dataclass(frozen=True)
 class Part:
     """One screen of a lesson."""
 
-    show: Callable[[Desk], None]
+    show: Callable[[LessonContext], None]
     text: str
     equation: str
     try_this: str

@@ -1,4 +1,4 @@
-"""The Learn page, top to bottom: the lessons, the words of one, and its desk."""
+"""The Learn page, top to bottom: the lessons, the words of one, and its controls and panels."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -6,12 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import presentation
 from dashboard.lessons.frame import clicker
-from dashboard.lessons.frame.desk import Desk, NotReadyError
+from dashboard.lessons.frame.context import LessonContext, NotReadyError
 from dashboard.lessons.frame.lesson import Lesson, Part, lessons
-from dashboard.links import EXPLORE
-from dashboard.text import literal
+from dashboard.shared.links import EXPLORE
+from dashboard.shared.text import literal
+from dashboard.shell import presentation
 from nrl_core.errors import NrlError
 
 WAITING = (
@@ -72,19 +72,19 @@ def show() -> None:
         numbers = range(1, len(lesson.parts) + 1)
         number = _from_address("part", numbers)
         part, words = lesson.parts[number - 1], st.container()
-        desk = Desk(lesson.number, number)
+        context = LessonContext(lesson.number, number)
         if len(numbers) > 1:
-            with desk.controls:
+            with context.controls:
                 _chooser("part", numbers, lambda n: lesson.parts[n - 1].name, f"parts-{lesson.number}")
         try:
-            part.show(desk)
+            part.show(context)
         except NotReadyError:
-            desk.stage.html(f'<p class="nrl-waiting">{WAITING}</p>')
+            context.stage.html(f'<p class="nrl-waiting">{WAITING}</p>')
         except NrlError as error:
-            desk.stage.error(literal(str(error)))
+            context.stage.error(literal(str(error)))
         clicker.note(lesson.number, number)
         with words:
-            (_headline if presentation.address_part() else _words)(lesson, part, desk.explore)
+            (_headline if presentation.address_part() else _words)(lesson, part, context.explore)
     with st.container(key="lesson-state"):
-        st.html(f'<i data-lesson="{desk.name}" data-state="{"working" if desk.asker.awaited else "ready"}"></i>')
-        desk.asker.follow()
+        st.html(f'<i data-lesson="{context.name}" data-state="{"working" if context.asker.awaited else "ready"}"></i>')
+        context.asker.follow()

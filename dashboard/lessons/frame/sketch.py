@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from dashboard.text import in_markup
+from dashboard.shared.text import in_markup
 from nrl_core.view.colouring import BLUE, VERMILION, Colouring
 from nrl_core.view.drawing import edge_paths, fitted, svg
 

@@ -13,7 +13,7 @@ from nrl_core.parameters import number
 if TYPE_CHECKING:
     from scipy import sparse
 
-    from nrl_core.backends.factors.frames import State
+    from nrl_core.algorithms.factorization.shared.frames import State
 
 
 MOMENTUM = 0.8
@@ -44,8 +44,8 @@ class AdjacencyFactorisation(Factorisation):
     )
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
-        from nrl_core.backends.factors.frames import as_steps, lowered
-        from nrl_core.backends.factors.tables import relative_weights
+        from nrl_core.algorithms.factorization.shared.frames import as_steps, lowered
+        from nrl_core.algorithms.factorization.shared.tables import relative_weights
 
         dimensions, notes = lowered(self.dimensions, inputs.graph.nodes)
         yield from as_steps(self._descend(relative_weights(inputs.graph.simple), dimensions, seed), self.epochs, notes)
@@ -53,8 +53,8 @@ class AdjacencyFactorisation(Factorisation):
     def _descend(self, adjacency: sparse.csr_array, dimensions: int, seed: int) -> Iterator[State]:
         import numpy as np
 
-        from nrl_core.backends.factors.frames import untrained
-        from nrl_core.backends.factors.tables import squared_norm
+        from nrl_core.algorithms.factorization.shared.frames import untrained
+        from nrl_core.algorithms.factorization.shared.tables import squared_norm
 
         nodes, whole = adjacency.shape[0], squared_norm(adjacency)
         vectors = untrained(nodes, dimensions, seed).astype(np.float64) * (dimensions / nodes) ** 0.5

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from nrl_core.algorithms.costs import Costed
 
 if TYPE_CHECKING:
-    from nrl_core.graph import Graph
+    from nrl_core.base.graph import Graph
 
 SPARE_COLUMNS = 10
 

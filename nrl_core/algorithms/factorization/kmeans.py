@@ -11,8 +11,8 @@ from nrl_core.method import Info
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
-    from nrl_core.backends.factors.frames import State
-    from nrl_core.graph import Matrix
+    from nrl_core.algorithms.factorization.shared.frames import State
+    from nrl_core.base.graph import Matrix
 
 
 class KMeans(TableMethod):
@@ -36,7 +36,7 @@ class KMeans(TableMethod):
     hard: bool = choice(True, "Give each node only its cluster; off gives its closeness to every centre.", main=True)
 
     def factorise(self, table: Matrix, rank: int, seed: int) -> Iterator[State]:
-        from nrl_core.backends.factors.groups import k_means_rounds
+        from nrl_core.algorithms.factorization.shared.groups import k_means_rounds
         from nrl_core.backends.linalg import unit_rows
 
         yield from k_means_rounds(unit_rows(table) if self.balance else table, rank, seed, hard=self.hard)

@@ -11,8 +11,8 @@ from nrl_core.method import Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    from nrl_core.backends.factors.frames import State
-    from nrl_core.graph import Matrix
+    from nrl_core.algorithms.factorization.shared.frames import State
+    from nrl_core.base.graph import Matrix
 
 
 class LDA(TableMethod):
@@ -40,6 +40,6 @@ class LDA(TableMethod):
     iterations: int = number(10, 1, 60, "How many passes to make over all the nodes.", log=True)
 
     def factorise(self, table: Matrix, rank: int, seed: int) -> Iterator[State]:
-        from nrl_core.backends.factors.topics import lda_rounds
+        from nrl_core.algorithms.factorization.shared.topics import lda_rounds
 
         yield from lda_rounds(table, rank, seed, self.concentration)

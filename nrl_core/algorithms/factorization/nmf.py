@@ -10,8 +10,8 @@ from nrl_core.algorithms.factorization.table_method import EVERYTHING, TableMeth
 from nrl_core.method import Info
 
 if TYPE_CHECKING:
-    from nrl_core.backends.factors.frames import State
-    from nrl_core.graph import Matrix
+    from nrl_core.algorithms.factorization.shared.frames import State
+    from nrl_core.base.graph import Matrix
 
 
 class NMF(TableMethod):
@@ -33,6 +33,6 @@ class NMF(TableMethod):
     non_negative = True
 
     def factorise(self, table: Matrix, rank: int, seed: int) -> Iterator[State]:
-        from nrl_core.backends.factors.groups import nmf_rounds
+        from nrl_core.algorithms.factorization.shared.groups import nmf_rounds
 
         yield from nmf_rounds(table, rank, seed)

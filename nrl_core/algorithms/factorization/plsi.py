@@ -11,8 +11,8 @@ from nrl_core.method import Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    from nrl_core.backends.factors.frames import State
-    from nrl_core.graph import Matrix
+    from nrl_core.algorithms.factorization.shared.frames import State
+    from nrl_core.base.graph import Matrix
 
 
 class PLSI(TableMethod):
@@ -36,6 +36,6 @@ class PLSI(TableMethod):
     dimensions: int = number(16, 2, 128, "How many topics to find.", main=True, log=True)
 
     def factorise(self, table: Matrix, rank: int, seed: int) -> Iterator[State]:
-        from nrl_core.backends.factors.topics import plsi_rounds
+        from nrl_core.algorithms.factorization.shared.topics import plsi_rounds
 
         yield from plsi_rounds(table, rank, seed)

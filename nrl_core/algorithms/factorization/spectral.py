@@ -13,7 +13,7 @@ from nrl_core.parameters import number
 if TYPE_CHECKING:
     from scipy import sparse
 
-    from nrl_core.backends.factors.frames import State
+    from nrl_core.algorithms.factorization.shared.frames import State
 
 
 class Spectral(Factorisation):
@@ -43,8 +43,8 @@ class Spectral(Factorisation):
     iterations: int = number(30, 1, 200, "The most rounds of improvement.", log=True)
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
-        from nrl_core.backends.factors.frames import as_steps, lowered
-        from nrl_core.backends.factors.tables import relative_weights
+        from nrl_core.algorithms.factorization.shared.frames import as_steps, lowered
+        from nrl_core.algorithms.factorization.shared.tables import relative_weights
 
         dimensions, notes = lowered(self.dimensions, inputs.graph.nodes - 1)
         yield from as_steps(
@@ -55,7 +55,7 @@ class Spectral(Factorisation):
         import numpy as np
         from scipy import sparse
 
-        from nrl_core.backends.factors.subspaces import eigen_sweeps
+        from nrl_core.algorithms.factorization.shared.subspaces import eigen_sweeps
 
         nodes, degrees = adjacency.shape[0], adjacency.sum(axis=1, dtype=np.float64)
         added = max(self.regularisation * degrees.mean(), 1e-9)

@@ -11,8 +11,8 @@ from nrl_core.method import Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    from nrl_core.backends.factors.frames import State
-    from nrl_core.graph import Matrix
+    from nrl_core.algorithms.factorization.shared.frames import State
+    from nrl_core.base.graph import Matrix
 
 
 class SVD(TableMethod):
@@ -35,8 +35,8 @@ class SVD(TableMethod):
     dimensions: int = number(32, 2, 256, "How many singular vectors to keep.", main=True, log=True)
 
     def factorise(self, table: Matrix, rank: int, seed: int) -> Iterator[State]:
-        from nrl_core.backends.factors.subspaces import singular_sweeps
-        from nrl_core.backends.factors.tables import squared_norm
+        from nrl_core.algorithms.factorization.shared.subspaces import singular_sweeps
+        from nrl_core.algorithms.factorization.shared.tables import squared_norm
 
         whole = squared_norm(table)
         for left, values in singular_sweeps(table, rank, seed):

@@ -12,8 +12,8 @@ from nrl_core.method import Inputs, Step
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
-    from nrl_core.backends.factors.frames import State
-    from nrl_core.graph import Graph, Matrix
+    from nrl_core.algorithms.factorization.shared.frames import State
+    from nrl_core.base.graph import Graph, Matrix
 
 EVERYTHING: frozenset[Literal["weights", "direction", "features"]] = frozenset({"weights", "direction", "features"})
 
@@ -54,7 +54,7 @@ class TableMethod(Factorisation):
         return sum(table.shape), graph.nodes * table.shape[1] if is_shifted else table.size
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
-        from nrl_core.backends.factors.frames import as_steps, lowered, untrained
+        from nrl_core.algorithms.factorization.shared.frames import as_steps, lowered, untrained
 
         table, notes = self.table(inputs.graph)
         rank, lowering = lowered(self.dimensions, min(table.shape))
@@ -63,7 +63,7 @@ class TableMethod(Factorisation):
 
     def table(self, graph: Graph) -> tuple[Matrix, list[str]]:
         """The matrix to factorise, and what the user should be told about it."""
-        from nrl_core.backends.factors.tables import balanced_adjacency, feature_table
+        from nrl_core.algorithms.factorization.shared.tables import balanced_adjacency, feature_table
 
         if self.matrix == "features" and graph.features is not None:
             table, notes = feature_table(graph.features, balance=self.balance, non_negative=self.non_negative)

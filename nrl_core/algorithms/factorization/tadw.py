@@ -13,8 +13,8 @@ from nrl_core.parameters import number
 if TYPE_CHECKING:
     import numpy as np
 
-    from nrl_core.backends.factors.frames import State
-    from nrl_core.graph import Graph
+    from nrl_core.algorithms.factorization.shared.frames import State
+    from nrl_core.base.graph import Graph
 
 
 class TADW(Factorisation):
@@ -56,7 +56,7 @@ class TADW(Factorisation):
     iterations: int = number(20, 1, 100, "How many times each factor is solved for in turn.", log=True)
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
-        from nrl_core.backends.factors.frames import as_steps, lowered
+        from nrl_core.algorithms.factorization.shared.frames import as_steps, lowered
         from nrl_core.backends.features import has_features
 
         graph = inputs.graph
@@ -73,8 +73,8 @@ class TADW(Factorisation):
 
     def text(self, graph: Graph, seed: int) -> np.ndarray:
         """Tᵀ: the features' leading singular vectors, a row per node. Its columns are orthonormal."""
-        from nrl_core.backends.factors.subspaces import truncated_svd
-        from nrl_core.backends.factors.tables import weighted_terms
+        from nrl_core.algorithms.factorization.shared.subspaces import truncated_svd
+        from nrl_core.algorithms.factorization.shared.tables import weighted_terms
         from nrl_core.backends.features import has_features, node_features
 
         known = graph.features is not None and has_features(graph)
@@ -84,8 +84,8 @@ class TADW(Factorisation):
     def _alternate(self, graph: Graph, dimensions: int, seed: int) -> Iterator[State]:
         import numpy as np
 
-        from nrl_core.backends.factors.frames import untrained
-        from nrl_core.backends.factors.tables import squared_norm, transitions
+        from nrl_core.algorithms.factorization.shared.frames import untrained
+        from nrl_core.algorithms.factorization.shared.tables import squared_norm, transitions
 
         yield untrained(graph.nodes, dimensions, seed), None
         text, step = self.text(graph, seed), transitions(graph)

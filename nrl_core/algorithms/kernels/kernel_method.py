@@ -11,9 +11,9 @@ from nrl_core.method import Inputs, Step
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
-    from nrl_core.backends.kernels.gram import Comparison
-    from nrl_core.backends.kernels.picture import Stage
-    from nrl_core.graph import Graph
+    from nrl_core.algorithms.kernels.shared.gram import Comparison
+    from nrl_core.algorithms.kernels.shared.picture import Stage
+    from nrl_core.base.graph import Graph
 
 BYTES_PER_PAIR = 8 * 2.5
 """The Gram matrix, and the parts of it that two classifiers are fitted to at once."""
@@ -49,7 +49,7 @@ class KernelMethod(Costed):
 
     @property
     def comparison(self) -> Comparison:
-        from nrl_core.backends.kernels.gram import Comparison
+        from nrl_core.algorithms.kernels.shared.gram import Comparison
 
         return Comparison(self.normalise, self.sharpness if self.gaussian else None)
 
@@ -73,6 +73,6 @@ class KernelMethod(Costed):
         """The kernel's explicit features, as they build up."""
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
-        from nrl_core.backends.kernels import picture
+        from nrl_core.algorithms.kernels.shared import picture
 
         return picture.steps(self.stages(inputs.graph, seed), inputs.graph.rows, self.dimensions, self.comparison)

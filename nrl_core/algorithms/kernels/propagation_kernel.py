@@ -15,8 +15,8 @@ from nrl_core.method import Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    from nrl_core.backends.kernels.picture import Stage
-    from nrl_core.graph import Graph
+    from nrl_core.algorithms.kernels.shared.picture import Stage
+    from nrl_core.base.graph import Graph
 
 
 class Propagation(KernelMethod):
@@ -49,9 +49,9 @@ class Propagation(KernelMethod):
     node_labels: LabelSource = labels_field()
 
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:
-        from nrl_core.backends.kernels.counts import histograms, node_labels
-        from nrl_core.backends.kernels.picture import accumulate
-        from nrl_core.backends.kernels.refinement import diffusion_bins
+        from nrl_core.algorithms.kernels.shared.counts import histograms, node_labels
+        from nrl_core.algorithms.kernels.shared.picture import accumulate
+        from nrl_core.algorithms.kernels.shared.refinement import diffusion_bins
 
         bins = diffusion_bins(graph.simple, node_labels(graph, self.node_labels), self.rounds, self.bin_width, seed)
         return accumulate((histograms(graph, row) for row in bins), self.rounds)

@@ -16,8 +16,8 @@ from nrl_core.method import Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    from nrl_core.backends.kernels.picture import Stage
-    from nrl_core.graph import Graph
+    from nrl_core.algorithms.kernels.shared.picture import Stage
+    from nrl_core.base.graph import Graph
 
 
 class WeisfeilerLehman(KernelMethod):
@@ -50,9 +50,9 @@ class WeisfeilerLehman(KernelMethod):
     node_labels: LabelSource = labels_field()
 
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:
-        from nrl_core.backends.kernels.counts import histograms, node_labels
-        from nrl_core.backends.kernels.picture import accumulate
-        from nrl_core.backends.kernels.refinement import colour_rounds
+        from nrl_core.algorithms.kernels.shared.counts import histograms, node_labels
+        from nrl_core.algorithms.kernels.shared.picture import accumulate
+        from nrl_core.algorithms.kernels.shared.refinement import colour_rounds
 
         colours = colour_rounds(graph.simple, node_labels(graph, self.node_labels), self.rounds)
         for stage in accumulate((histograms(graph, row) for row in colours), self.rounds):

@@ -11,7 +11,7 @@ from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
     from nrl_core.backends.training import Learner
-    from nrl_core.graph import Graph, Matrix
+    from nrl_core.base.graph import Graph, Matrix
 
 
 class Autoencoder(base.Neural):
@@ -57,9 +57,9 @@ class Autoencoder(base.Neural):
         return 2 * columns, 2 * given
 
     def features(self, graph: Graph, seed: int) -> Matrix:
+        from nrl_core.algorithms.neural.shared.operators import normalised
         from nrl_core.backends.features import scaled
         from nrl_core.backends.linalg import unit_rows
-        from nrl_core.backends.neural.operators import normalised
 
         if self.matrix == "features" and graph.features is not None:
             return scaled(graph.features)
@@ -71,6 +71,6 @@ class Autoencoder(base.Neural):
         return () if graph.features is None else ("Rebuilding the adjacency matrix ignores the features.",)
 
     def learner(self, inputs: Inputs, features: Matrix) -> Learner:
-        from nrl_core.backends.neural.autoencoders import RowAutoencoder
+        from nrl_core.algorithms.neural.shared.autoencoders import RowAutoencoder
 
         return RowAutoencoder(features, self.dimensions, self.layers, self.noise, self.sparsity)

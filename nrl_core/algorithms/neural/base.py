@@ -14,9 +14,9 @@ from nrl_core.parameters import Value, choice, number
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-    from nrl_core.backends.neural.networks import Network
+    from nrl_core.algorithms.neural.shared.networks import Network
     from nrl_core.backends.training import Learner
-    from nrl_core.graph import Graph, Matrix
+    from nrl_core.base.graph import Graph, Matrix
 
 STRONG_DECAY: dict[str, Value] = {"weight_decay": 0.01, "dropout": 0.5}
 SELF_TRAINING: dict[str, Value] = {"self_training": 1, "weight_decay": 0.005, "dropout": 0.6}
@@ -178,12 +178,12 @@ class Classifying(Neural):
 
     def operator(self, graph: Graph) -> csr_array:
         """Row v says whom v hears from, itself included, and how loudly."""
-        from nrl_core.backends.neural.operators import normalised
+        from nrl_core.algorithms.neural.shared.operators import normalised
 
         return normalised(graph.simple)
 
     def learner(self, inputs: Inputs, features: Matrix) -> Learner:
-        from nrl_core.backends.neural.networks import Classifier
+        from nrl_core.algorithms.neural.shared.networks import Classifier
 
         network = self.network(features.shape[1], max(inputs.classes, 1))
         return Classifier(network, features, self.operator(inputs.graph), inputs.train, self.self_training)

@@ -11,7 +11,7 @@ from nrl_core.parameters import choice
 
 if TYPE_CHECKING:
     from nrl_core.backends.training import Learner
-    from nrl_core.graph import Matrix
+    from nrl_core.base.graph import Matrix
 
 
 class GAE(base.OverEdges):
@@ -44,11 +44,11 @@ class GAE(base.OverEdges):
         return 2 * self.dimensions
 
     def learner(self, inputs: Inputs, features: Matrix) -> Learner:
-        from nrl_core.backends.neural.autoencoders import EdgeAutoencoder
-        from nrl_core.backends.neural.field import Field
-        from nrl_core.backends.neural.layers import Convolution
-        from nrl_core.backends.neural.networks import Network, classic
-        from nrl_core.backends.neural.operators import normalised
+        from nrl_core.algorithms.neural.shared.autoencoders import EdgeAutoencoder
+        from nrl_core.algorithms.neural.shared.layers import Convolution
+        from nrl_core.algorithms.neural.shared.networks import Network, classic
+        from nrl_core.algorithms.neural.shared.operators import normalised
+        from nrl_core.algorithms.neural.shared.receptive_field import Field
 
         outputs = self.dimensions * (2 if self.variational else 1)
         network = Network(*classic(Convolution, features.shape[1], self.width, outputs, self.layers), self.dropout)

@@ -12,8 +12,8 @@ from nrl_core.parameters import number
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-    from nrl_core.backends.neural.networks import Network
-    from nrl_core.graph import Graph, Matrix
+    from nrl_core.algorithms.neural.shared.networks import Network
+    from nrl_core.base.graph import Graph, Matrix
 
 
 class MLP(base.Classifying):
@@ -47,7 +47,7 @@ class MLP(base.Classifying):
         return sparse.eye_array(graph.nodes, format="csr")
 
     def network(self, features: int, classes: int) -> Network:
-        from nrl_core.backends.neural.layers import Convolution
-        from nrl_core.backends.neural.networks import Network, classic
+        from nrl_core.algorithms.neural.shared.layers import Convolution
+        from nrl_core.algorithms.neural.shared.networks import Network, classic
 
         return Network(*classic(Convolution, features, self.dimensions, classes, self.layers), self.dropout)

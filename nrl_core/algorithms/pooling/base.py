@@ -13,10 +13,10 @@ from nrl_core.method import Inputs, Step
 from nrl_core.parameters import Value, choice, number
 
 if TYPE_CHECKING:
-    from nrl_core.backends.pooling.collection import Collection
-    from nrl_core.backends.pooling.layers import Encoder
+    from nrl_core.algorithms.pooling.shared.collection import Collection
+    from nrl_core.algorithms.pooling.shared.layers import Encoder
     from nrl_core.backends.training import Learner
-    from nrl_core.graph import Graph
+    from nrl_core.base.graph import Graph
 
 MANY_NODES = 200_000
 """In all the graphs together. Above this many, the defaults are lighter."""
@@ -104,7 +104,7 @@ class GraphNetwork(Costed):
         return 4 * values + 100 * graph.simple.nnz
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
-        from nrl_core.backends.pooling.collection import Collection
+        from nrl_core.algorithms.pooling.shared.collection import Collection
         from nrl_core.backends.training import fit
 
         collection = Collection(inputs.graph)
@@ -129,7 +129,7 @@ class SupervisedNetwork(GraphNetwork):
     def encoder(self, collection: Collection) -> Encoder: ...
 
     def learner(self, collection: Collection, inputs: Inputs) -> Learner:
-        from nrl_core.backends.pooling.classifier import GraphClassifier, Network
+        from nrl_core.algorithms.pooling.shared.classifier import ClassifiedEncoder, GraphClassifier
 
-        network = Network(self.encoder(collection), self.dimensions, inputs.classes)
+        network = ClassifiedEncoder(self.encoder(collection), self.dimensions, inputs.classes)
         return GraphClassifier(network, collection, inputs, self.dropout, self.batch_size)

@@ -13,9 +13,9 @@ from nrl_core.parameters import Value, choice, number
 if TYPE_CHECKING:
     import numpy as np
 
-    from nrl_core.backends.pooling.collection import Collection
-    from nrl_core.backends.pooling.layers import Encoder
-    from nrl_core.graph import Graph
+    from nrl_core.algorithms.pooling.shared.collection import Collection
+    from nrl_core.algorithms.pooling.shared.layers import Encoder
+    from nrl_core.base.graph import Graph
 
 MAX_TWO_HOP_PAIRS = 20_000_000
 MANY_FOUR_HOP_WALKS = 1e10
@@ -85,10 +85,10 @@ class GPool(base.SupervisedNetwork):
         return super().unfit(graph)
 
     def encoder(self, collection: Collection) -> Encoder:
-        from nrl_core.backends.pooling.top_pooling import Projection, TopPooling
+        from nrl_core.algorithms.pooling.shared.top_k import ProjectionScore, TopPooling
 
         return TopPooling(
-            Projection,
+            ProjectionScore,
             collection.width,
             self.dimensions,
             layers=1,

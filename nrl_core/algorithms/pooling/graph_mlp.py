@@ -9,8 +9,8 @@ from nrl_core.algorithms.pooling import base
 from nrl_core.method import Info
 
 if TYPE_CHECKING:
-    from nrl_core.backends.pooling.collection import Collection
-    from nrl_core.backends.pooling.layers import Encoder
+    from nrl_core.algorithms.pooling.shared.collection import Collection
+    from nrl_core.algorithms.pooling.shared.layers import Encoder
 
 
 class GraphMLP(base.SupervisedNetwork):
@@ -35,6 +35,6 @@ class GraphMLP(base.SupervisedNetwork):
     readout: base.Readout = base.readout("sum", main=True)
 
     def encoder(self, collection: Collection) -> Encoder:
-        from nrl_core.backends.pooling.isomorphism import BagOfNodes
+        from nrl_core.algorithms.pooling.gin.model import BagOfNodes
 
         return BagOfNodes(collection.width, self.dimensions, self.readout)

@@ -9,8 +9,8 @@ from nrl_core.method import Info
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
-    from nrl_core.backends.pooling.collection import Collection
-    from nrl_core.backends.pooling.layers import Encoder
+    from nrl_core.algorithms.pooling.shared.collection import Collection
+    from nrl_core.algorithms.pooling.shared.layers import Encoder
 
 
 class SAGPool(base.SupervisedNetwork):
@@ -42,11 +42,11 @@ class SAGPool(base.SupervisedNetwork):
     learning_rate: float = base.learning_rate(0.005)
 
     def encoder(self, collection: Collection) -> Encoder:
-        from nrl_core.backends.pooling.top_pooling import Attention, TopPooling
+        from nrl_core.algorithms.pooling.shared.top_k import SelfAttentionScore, TopPooling
 
         layers, levels = (1, self.levels) if self.architecture == "hierarchical" else (self.levels, 1)
         return TopPooling(
-            Attention,
+            SelfAttentionScore,
             collection.width,
             self.dimensions,
             layers=layers,

@@ -11,7 +11,7 @@ from nrl_core.method import Info, Inputs, Step
 from nrl_core.parameters import choice
 
 if TYPE_CHECKING:
-    from nrl_core.graph import Graph
+    from nrl_core.base.graph import Graph
 
 
 class DeepWalk(WalkMethod):

@@ -10,7 +10,7 @@ from nrl_core.method import Info, Inputs, Method, Step
 from nrl_core.parameters import Value, choice, number
 
 if TYPE_CHECKING:
-    from nrl_core.graph import Graph
+    from nrl_core.base.graph import Graph
 
 FEW_EDGES = 1_000
 """A graph with fewer edges is trained for as long as one with this many."""
@@ -65,7 +65,7 @@ class Line(Method):
         import numpy as np
 
         from nrl_core.backends.linalg import unit_rows
-        from nrl_core.cores import side_by_side
+        from nrl_core.base.cores import side_by_side
 
         if self.order != "both":
             yield from self._learn(inputs.graph, self.order, self.dimensions, seed)

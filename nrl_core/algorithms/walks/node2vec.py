@@ -11,7 +11,7 @@ from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
     from nrl_core.backends.skipgram.corpus import Walks
-    from nrl_core.graph import Graph
+    from nrl_core.base.graph import Graph
 
 
 class Node2Vec(WalkMethod):

@@ -13,7 +13,7 @@ from nrl_core.parameters import Parameter, Value, number
 
 if TYPE_CHECKING:
     from nrl_core.backends.skipgram.corpus import Walks
-    from nrl_core.graph import Graph
+    from nrl_core.base.graph import Graph
 
 SMALL_GRAPH = 200
 """On a graph with fewer nodes, an epoch repeats its walks until it is as long as it would be with this many."""

@@ -20,7 +20,7 @@ from nrl_core.backends.skipgram.model import MEASURED_WINDOWS, padded_zeros, unt
 from nrl_core.backends.skipgram.objectives import Objective
 from nrl_core.backends.skipgram.schedule import Advance
 from nrl_core.backends.skipgram.update import learn
-from nrl_core.cores import side_by_side
+from nrl_core.base.cores import side_by_side
 
 BLOCK_GROUPS = 4096
 """About a millisecond of work: enough to be worth handing to a thread."""

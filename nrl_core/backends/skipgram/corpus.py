@@ -9,7 +9,7 @@ import numpy as np
 
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import stream
-from nrl_core.cores import side_by_side
+from nrl_core.base.cores import side_by_side
 from nrl_core.method import MAX_STEPS
 
 BATCH_TOKENS = 1 << 15

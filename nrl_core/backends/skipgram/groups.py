@@ -5,11 +5,11 @@ A node goes by its seat here, which is its row within its part × the number of 
 
 import numpy as np
 
-from nrl_core.backends import lanes
+from nrl_core.backends import simd
 from nrl_core.backends.jit import njit
-from nrl_core.backends.lanes import LANES
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import uniform
+from nrl_core.backends.simd import LANES
 from nrl_core.backends.skipgram.model import padded_zeros
 
 MOST_COMPANIONS = LANES - 1
@@ -70,10 +70,10 @@ def _fill(
     seats, length, mask = walks.reshape(-1), np.uint32(walks.shape[1]), parts - 1
     bits, count = int(np.log2(parts) + 0.5), 0
     for index in range(len(places)):
-        lanes.prefetch(walks, 0, places[min(index + 2 * AHEAD, len(places) - 1)])
+        simd.prefetch(walks, 0, places[min(index + 2 * AHEAD, len(places) - 1)])
         upcoming = seats[places[min(index + AHEAD, len(places) - 1)]] & ~mask
         for part in range(parts):
-            lanes.prefetch(waiting, upcoming + part, 0)
+            simd.prefetch(waiting, upcoming + part, 0)
         place = np.int64(places[index])
         start, first = place - np.uint32(place) % length, seats[np.uint32(place)] & ~mask
         state, chance = uniform(state)
@@ -87,7 +87,7 @@ def _fill(
             held = waiting[group, LANES - 1]
             waiting[group, held], waiting[group, LANES - 1] = seat >> bits, held + 1
             if held + 1 == size:
-                lanes.store(full, count, 0, lanes.load(waiting, group, 0))
+                simd.store(full, count, 0, simd.load(waiting, group, 0))
                 centres[count], tags[count], waiting[group, LANES - 1] = first >> bits, seat & mask, 0
                 count += 1
     return count

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nrl_core.backends.lanes import LANES
 from nrl_core.backends.sampling import stream
+from nrl_core.backends.simd import LANES
 from nrl_core.backends.skipgram.objectives import Objective
 from nrl_core.backends.skipgram.update import learn
 
@@ -13,7 +13,7 @@ MEASURED_WINDOWS = 128
 """The loss of a batch is measured on about this many of its windows, each just before it is learnt."""
 
 
-class Batch(NamedTuple):
+class WalkBatch(NamedTuple):
     """Walks, the objective's questions at each place in them, and the stream that sizes their windows."""
 
     walks: np.ndarray
@@ -54,11 +54,11 @@ class SkipGram:
         """A fresh array with a row per node."""
         return self.vectors + self.contexts if self.summed else self.vectors.copy()
 
-    def prepare(self, walks: np.ndarray, seed: int) -> Batch:
+    def prepare(self, walks: np.ndarray, seed: int) -> WalkBatch:
         """This reads no vector, so it can go on while another batch is learnt."""
-        return Batch(walks, *self.objective.questions(walks.ravel(), stream(seed, 1)), stream(seed, 2))
+        return WalkBatch(walks, *self.objective.questions(walks.ravel(), stream(seed, 1)), stream(seed, 2))
 
-    def learn(self, batch: Batch, rate: float, last_rate: float) -> tuple[float, float]:
+    def learn(self, batch: WalkBatch, rate: float, last_rate: float) -> tuple[float, float]:
         """Pass once over the batch while the rate falls. Returns the summed loss of some pairs, and their number."""
         walks, targets, signs, state = batch
         return learn(

@@ -3,9 +3,9 @@
 import numpy as np
 
 from nrl_core.backends.jit import njit
-from nrl_core.backends.lanes import TILE
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import alias_table, draw, uniform
+from nrl_core.backends.simd import TILE
 
 
 def _blank(tokens: int, questions: int, spare: int) -> tuple[np.ndarray, np.ndarray]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from nrl_core.backends.sampling import stream
 from nrl_core.backends.skipgram.model import SkipGram
-from nrl_core.cores import side_by_side
+from nrl_core.base.cores import side_by_side
 from nrl_core.errors import TrainingError
 from nrl_core.method import MAX_STEPS, Step
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from nrl_core.backends import lanes
+from nrl_core.backends import simd
 from nrl_core.backends.jit import njit
-from nrl_core.backends.lanes import HALF, LANES, TILE
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import uniform
+from nrl_core.backends.simd import HALF, LANES, TILE
 
 MAX_RATE = 0.2
 """The most that a node's repeats within one window add up to, lest a hub overshoot."""
@@ -23,7 +23,7 @@ _inlined = njit(forceinline=True, error_model="numpy", _nrt=False)
 @_inlined
 def _tanh(x: Any) -> Any:
     """A Padé approximant, within 1e-4."""
-    x = lanes.clip(x, -4.97, 4.97)
+    x = simd.clip(x, -4.97, 4.97)
     square = x * x
     above = ((square + 378.0) * square + 17325.0) * square + 135135.0
     return x * above / (((square * 28.0 + 3150.0) * square + 62370.0) * square + 135135.0)
@@ -44,29 +44,29 @@ def _descend(
 
     A later step's rows are fetched from memory meanwhile, a little at a time.
     """
-    count, width, signs = len(rows), inputs.shape[1], lanes.load(work, _SIGNS, 0)
+    count, width, signs = len(rows), inputs.shape[1], simd.load(work, _SIGNS, 0)
     for index in range(0, count, 2):
         other = min(index + 1, count - 1)
-        first, second = lanes.zero_tile(), lanes.zero_tile()
+        first, second = simd.zero_tile(), simd.zero_tile()
         for column in range(0, width, LANES):
-            targets = lanes.load(outputs, tile, column)
-            first += targets * lanes.load(inputs, rows[index], column)
-            second += targets * lanes.load(inputs, rows[other], column)
-        lanes.store(work, _SCORES, index * HALF, lanes.totals(first, second))
+            targets = simd.load(outputs, tile, column)
+            first += targets * simd.load(inputs, rows[index], column)
+            second += targets * simd.load(inputs, rows[other], column)
+        simd.store(work, _SCORES, index * HALF, simd.totals(first, second))
     for index in range(0, count, 2):
         # sign · σ(-sign · score), written so that a sign of 0 gives 0.
-        errors = signs * (0.5 - signs * 0.5 * _tanh(lanes.load(work, _SCORES, index * HALF) * 0.5))
-        lanes.store(work, _ERRORS, index * HALF, errors * lanes.halves(rates[index], rates[index + 1]))
+        errors = signs * (0.5 - signs * 0.5 * _tanh(simd.load(work, _SCORES, index * HALF) * 0.5))
+        simd.store(work, _ERRORS, index * HALF, errors * simd.halves(rates[index], rates[index + 1]))
     for column in range(0, width, LANES):
-        targets, change = lanes.load(outputs, tile, column), lanes.zero_tile()
-        lanes.prefetch(outputs, later_tile, column)
+        targets, change = simd.load(outputs, tile, column), simd.zero_tile()
+        simd.prefetch(outputs, later_tile, column)
         for index in range(len(later_rows)):
-            lanes.prefetch(inputs, later_rows[index], column)
+            simd.prefetch(inputs, later_rows[index], column)
         for index in range(count):
-            errors, vector = lanes.spread(work, _ERRORS, index * HALF), lanes.load(inputs, rows[index], column)
+            errors, vector = simd.spread(work, _ERRORS, index * HALF), simd.load(inputs, rows[index], column)
             change += errors * vector
-            lanes.store(inputs, rows[index], column, vector + lanes.fold(errors * targets))
-        lanes.add_to(outputs, tile, column, change)
+            simd.store(inputs, rows[index], column, vector + simd.fold(errors * targets))
+        simd.add_to(outputs, tile, column, change)
 
 
 @_inlined
@@ -103,20 +103,20 @@ def _loss(work: np.ndarray, shares: np.ndarray) -> float:
 def _average(inputs: np.ndarray, rows: np.ndarray, shares: np.ndarray, size: int, mean: np.ndarray) -> None:
     """Put the window's mean in the spare input row, and a copy in `mean`."""
     for column in range(0, inputs.shape[1], LANES):
-        total = lanes.halves(0.0, 0.0)
+        total = simd.halves(0.0, 0.0)
         for index, row in enumerate(rows):
-            total += lanes.load(inputs, row, column) * (shares[index] / size)
-        lanes.store(inputs, len(inputs) - 1, column, total)
-        lanes.store(mean, 0, column, total)
+            total += simd.load(inputs, row, column) * (shares[index] / size)
+        simd.store(inputs, len(inputs) - 1, column, total)
+        simd.store(mean, 0, column, total)
 
 
 @_inlined
 def _hand_back(inputs: np.ndarray, rows: np.ndarray, shares: np.ndarray, most: float, mean: np.ndarray) -> None:
     """Move each node of the window as far as its mean has moved, once per occurrence and up to `most` times."""
     for column in range(0, inputs.shape[1], LANES):
-        change = lanes.load(inputs, len(inputs) - 1, column) - lanes.load(mean, 0, column)
+        change = simd.load(inputs, len(inputs) - 1, column) - simd.load(mean, 0, column)
         for index, row in enumerate(rows):
-            lanes.add_to(inputs, row, column, change * min(shares[index], most))
+            simd.add_to(inputs, row, column, change * min(shares[index], most))
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

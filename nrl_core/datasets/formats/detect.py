@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
 from nrl_core.datasets.content import Content
 from nrl_core.datasets.files import File, Folder, is_file, open_file, open_folder, open_zip
 from nrl_core.datasets.formats import (

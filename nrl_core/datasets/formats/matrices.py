@@ -11,7 +11,8 @@ import pandas as pd
 from scipy import io as scipy_io
 from scipy import sparse
 
-from nrl_core.dataset import UNLABELLED, Labels, Split
+from nrl_core.base.dataset import UNLABELLED, Labels, Split
+from nrl_core.base.graph import Matrix, as_csr
 from nrl_core.datasets import vocabulary as known
 from nrl_core.datasets.content import GRAPH_FILE, Content
 from nrl_core.datasets.files import File, reading_as
@@ -20,7 +21,6 @@ from nrl_core.datasets.limits import check_limit
 from nrl_core.datasets.notes import Notes
 from nrl_core.datasets.table import Table, as_text
 from nrl_core.errors import InputError
-from nrl_core.graph import Matrix, as_csr
 
 ADJACENCY = ("network", "adjacency", "adj", "adjmatrix", "a", "w", "graph", "matrix")
 EDGE_LISTS = ("edgeindex", "edges")

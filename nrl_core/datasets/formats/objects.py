@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nrl_core.dataset import Dataset
+from nrl_core.base.dataset import Dataset
+from nrl_core.base.graph import Graph
 from nrl_core.datasets.content import Content
 from nrl_core.datasets.edges import simple_adjacency
 from nrl_core.datasets.files import reading_as
@@ -20,7 +21,6 @@ from nrl_core.datasets.notes import Notes
 from nrl_core.datasets.options import ReadOptions
 from nrl_core.datasets.table import as_labels, as_text
 from nrl_core.errors import InputError
-from nrl_core.graph import Graph
 
 
 def _comes_from(source: Any, package: str, kind: str) -> bool:

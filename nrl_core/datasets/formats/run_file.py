@@ -7,13 +7,13 @@ from collections.abc import Container, Iterable
 import numpy as np
 from scipy import sparse
 
-from nrl_core.dataset import UNLABELLED, Dataset, Labels
+from nrl_core.base.dataset import UNLABELLED, Dataset, Labels
+from nrl_core.base.graph import Graph, Matrix
+from nrl_core.base.record import MANIFEST, Record
 from nrl_core.datasets.arrays import from_arrays
 from nrl_core.datasets.files import File, open_zip, reading_as
 from nrl_core.datasets.limits import LIMITS, check_limit
 from nrl_core.errors import DamagedError, InputError, StoreError
-from nrl_core.graph import Graph, Matrix
-from nrl_core.record import MANIFEST, Record
 
 RUN, DATA = "run", "data"
 KIND = "a saved run"

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from nrl_core.card import Card
-from nrl_core.dataset import Dataset, Labels
+from nrl_core.base.card import Card
+from nrl_core.base.dataset import Dataset, Labels
+from nrl_core.base.graph import Graph
 from nrl_core.datasets.edges import simple_adjacency
 from nrl_core.datasets.files import Folder, reading_as
 from nrl_core.datasets.formats.matrices import as_classes, as_features
@@ -16,7 +17,6 @@ from nrl_core.datasets.nodes import one_hot
 from nrl_core.datasets.options import ReadOptions
 from nrl_core.datasets.table import as_text, numbered_ids
 from nrl_core.errors import InputError
-from nrl_core.graph import Graph
 
 EDGES = "_A.txt"
 FEATURE_SOURCES = ("labels", "attributes")

@@ -1,1 +1,0 @@
-"""Arrays to colours, Plotly figures and small drawings. Free of Streamlit."""

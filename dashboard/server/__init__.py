@@ -1,0 +1,1 @@
+"""Start-up, visitors, file transfers and the link to the workers."""

@@ -1,0 +1,97 @@
+"""The page's side of the job board: asks questions, remembers the answers and knows what is still awaited."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from dashboard.server import visitor
+from nrl_core.base.record import Record
+from nrl_core.jobs.batch import Batch
+from nrl_core.jobs.job import Job
+from nrl_core.jobs.pools import Crew
+from nrl_core.jobs.presence import Presence
+from nrl_core.jobs.scheduler import Board
+from nrl_core.jobs.workers import connect
+from nrl_core.runs.questions import Question
+
+POLL_SECONDS, SLOWEST_POLL_SECONDS = 0.2, 1.5
+POLLS_A_SECOND = 20
+"""Over all tabs. Each poll runs a script, and those of a whole class would take a core from the workers."""
+PATIENCE_SECONDS = 0.25
+"""A quick answer is waited for, which saves a round of polling."""
+
+
+def _this_tab() -> str:
+    context = get_script_run_ctx(suppress_warning=True)
+    return context.session_id if context else ""
+
+
+def _is_open(tab: str) -> bool:
+    return not runtime.exists() or runtime.get_instance().is_active_session(tab)
+
+
+@cache
+def board() -> Board:
+    scheduler, limits = os.environ.get("NRL_SCHEDULER"), visitor.limits() if visitor.is_shared() else None
+    crew = Crew.warming(connect(scheduler) if scheduler else None, limits)
+    return Board(crew, limits, Presence(_this_tab, _is_open, visitor.limits().absence_seconds))
+
+
+def _poll_seconds() -> float:
+    return min(max(POLL_SECONDS, board().waiting_tabs / POLLS_A_SECOND), SLOWEST_POLL_SECONDS)
+
+
+@dataclass
+class Asker:
+    """One page's questions. Each slot holds one at a time, and a new question there stops the old."""
+
+    slots: dict[str, tuple[str, Job[Record]]] = field(default_factory=dict)
+    awaited: list[Job[Any] | Batch] = field(default_factory=list)
+
+    def job(self, slot: str, question: Question, patience: float = PATIENCE_SECONDS) -> Job[Record]:
+        key, job = self.slots.get(slot, ("", None))
+        if job is None or key != question.key or job.state == "stopped":
+            self.drop(slot)
+            job = board().ask(visitor.store().owner, question)
+            self.slots[slot] = (question.key, job)
+            job.wait(patience if question.quick else 0)
+        if job.state == "running":
+            self.awaited.append(job)
+        return job
+
+    def answer(self, slot: str, question: Question) -> Record | None:
+        return self.job(slot, question).result
+
+    def follow(self, each_pass: Callable[[], None] = lambda: None) -> None:
+        """Poll only while something is awaited, and redraw the page when any of it ends."""
+        awaited, is_first_pass = list(self.awaited), [True]
+
+        @st.fragment(run_every=_poll_seconds() if awaited else None)
+        def poll() -> None:
+            if not is_first_pass and any(job.wait(0) for job in awaited):
+                st.rerun()
+            is_first_pass.clear()
+            each_pass()
+
+        poll()
+
+    def drop(self, slot: str) -> None:
+        if slot in self.slots:
+            self.slots.pop(slot)[1].stop()
+
+    def forget_failures(self) -> None:
+        """So that what failed with its worker is asked again."""
+        self.slots = {slot: (key, job) for slot, (key, job) in self.slots.items() if not job.error}
+
+    def is_running(self, slot: str) -> bool:
+        return slot in self.slots and self.slots[slot][1].state == "running"
+
+    def status(self, slot: str, waiting: str) -> str:
+        """What to say in place of a missing answer."""
+        return self.slots[slot][1].error or waiting

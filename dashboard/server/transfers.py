@@ -1,0 +1,87 @@
+"""Files on their way in and out of a shared server, which Streamlit holds in memory and would serve to anyone."""
+
+import re
+from collections import OrderedDict
+from pathlib import PurePosixPath
+
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit import runtime
+
+from dashboard.server import visitor
+
+MB = 2**20
+"""As Streamlit counts uploads."""
+HELD_TIMES = 5
+"""How many of the largest uploads a visitor's open tabs may hold."""
+MOST_REMEMBERED = 50_000
+
+
+class Uploads:
+    """Streamlit keeps every file that a tab has sent until the tab closes, however many there are."""
+
+    def __init__(self) -> None:
+        self._held: dict[tuple[str, str], tuple[str, int]] = {}
+        self.refusals: dict[str, str] = {}
+        """By tab, a sentence that the page has yet to show."""
+
+    def refusal(self, owner: str, tab: str, file: str, size: int) -> str:
+        """Counts the file unless it is refused."""
+        is_open, most = runtime.get_instance().is_active_session, HELD_TIMES * visitor.limits().upload_mb
+        self._held = {key: each for key, each in self._held.items() if is_open(key[0])}
+        self.refusals = {name: sentence for name, sentence in self.refusals.copy().items() if is_open(name)}
+        if size + sum(held for whose, held in self._held.values() if whose == owner) <= most * MB:
+            self._held[tab, file] = owner, size
+            return ""
+        self.refusals[tab] = f"This server holds {most:,} MB of dropped files for each visitor; reload to start afresh."
+        return self.refusals[tab]
+
+    def forget(self, tab: str, file: str) -> None:
+        self._held.pop((tab, file), None)
+
+
+class Downloads:
+    def __init__(self) -> None:
+        self._owners: OrderedDict[str, set[str]] = OrderedDict()
+
+    def issue(self, address: str, owner: str) -> None:
+        name = _file_id(address)
+        self._owners[name] = self._owners.pop(name, set()) | {owner}
+        if len(self._owners) > MOST_REMEMBERED:
+            self._owners.popitem(last=False)
+
+    def is_open_to(self, address: str, owner: str) -> bool:
+        return owner in self._owners.get(_file_id(address), {owner})
+
+
+def _file_id(address: str) -> str:
+    """Streamlit ignores the ending."""
+    return PurePosixPath(address).name.partition(".")[0]
+
+
+uploads, downloads = Uploads(), Downloads()
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refusal = self._refusal(HTTPConnection(scope)) if scope["type"] == "http" and visitor.is_shared() else None
+        await (refusal or self.app)(scope, receive, send)
+
+    def _refusal(self, request: HTTPConnection) -> PlainTextResponse | None:
+        path, method = request.scope["path"], request.scope["method"]
+        owner = visitor.owner_of(request.cookies.get(visitor.COOKIE, ""))
+        # The metrics tell of other visitors, and take the server seconds to add up.
+        if "/_stcore/metrics" in path or ("/media/" in path and not downloads.is_open_to(path, owner)):
+            return PlainTextResponse("File not found", 404)
+        if upload := re.search(r"/_stcore/upload_file/([^/]+)/([^/]+)", path):
+            length = request.headers.get("content-length", "")
+            size = int(length) if length.isdecimal() else visitor.limits().upload_mb * MB
+            if method == "DELETE":
+                uploads.forget(upload[1], upload[2])
+            elif method == "PUT" and (sentence := uploads.refusal(owner, upload[1], upload[2], size)):
+                return PlainTextResponse(sentence, 413)
+        return None

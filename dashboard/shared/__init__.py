@@ -1,0 +1,1 @@
+"""Widgets, text and components that several pages use."""

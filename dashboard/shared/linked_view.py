@@ -1,0 +1,66 @@
+"""Mounts the linked view and feeds it.
+
+Each channel is its own invisible element. Streamlit does not resend an element that has not changed, so a live frame
+costs only its own points.
+"""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from dashboard.server.view_files import FOLDER, address
+from nrl_core.view.messages import Message
+
+KEY = "linked-view"
+
+
+@cache
+def component(export: str, folder: str = "") -> Any:
+    """An export of streamlit.js, or of the file of that name in a sub-folder."""
+    module = json.dumps(f"{address()}/{folder + '/' * bool(folder)}streamlit.js")
+    loader = f"const module = await import(new URL({module}, location.href));\nexport default module.{export};\n"
+    css = (FOLDER / "view.css").read_text(encoding="utf-8") if export == "mount" else None
+    return st.components.v2.component(f"nrl_{folder}{export}", js=loader, css=css, isolate_styles=False)
+
+
+def mount(on_select: Callable[[str, list[int]], None]) -> None:
+    """`on_select` gets the scene's id and the rows, once the pointer has settled."""
+
+    def changed() -> None:
+        if selection := st.session_state[KEY].get("selection"):
+            on_select(selection["scene"], selection["rows"])
+
+    component("mount")(key=KEY, on_selection_change=changed)
+
+
+def multiples() -> None:
+    """The place for the small pictures that come with the "inside" channel."""
+    component("multiples")(key="multiples")
+
+
+@dataclass
+class Letter:
+    """A channel's last message. Explore hands in the same object until there is news, so it is written out once."""
+
+    message: Message | None
+    stamp: str
+    content: bytes
+
+
+def feed(channel: str, message: Message | None, folder: str = "") -> None:
+    key, sent = f"{folder}feed-{channel}", st.session_state.setdefault("feeds sent", {})
+    last: Letter | None = sent.get(key)
+    if last is None or last.message is not message:
+        body = json.dumps(message).encode()
+        stamp = hashlib.sha256(body).hexdigest()[:16]
+        # While the script is still loading, the browser may hand it an earlier message after a later one.
+        heading = json.dumps({"channel": channel, "stamp": stamp, "sentAt": time.time()}).encode()
+        sent[key] = Letter(message, stamp, last.content if last and last.stamp == stamp else heading + b"\n" + body)
+    # Given anything but bytes, Streamlit would write it out three more times on every run of the script.
+    component("feed", folder)(key=key, data=sent[key].content)

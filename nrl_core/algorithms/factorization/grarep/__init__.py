@@ -1,0 +1,81 @@
+"""GraRep."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from nrl_core.algorithms.factorization.base import Factorisation
+from nrl_core.method import Info, Inputs, Step
+from nrl_core.parameters import number
+
+if TYPE_CHECKING:
+    from nrl_core.algorithms.factorization.shared.frames import State
+    from nrl_core.base.graph import Graph
+
+SWEEPS = 5
+
+
+class GraRep(Factorisation):
+    """One SVD for each length of walk, side by side.
+
+    `dimensions` is the total, shared evenly among the lengths, where the paper gives each length its own. The powers
+    of P are exact, but built a block of columns at a time, and only the positive entries are kept: at most 50 million
+    for each length, beyond which a note says that the weakest were dropped. Each SVD is five sweeps of randomised
+    subspace iteration. A walk stays at a node with no way out. Time grows with the square of the number of nodes.
+    """
+
+    info = Info(
+        title="GraRep",
+        idea="Describe where walks of one step, two steps and so on lead, each length with its own part of the vector.",
+        when="The graph has some thousands of nodes and you want each distance kept in its own part of the vector.",
+        paper="Cao, Lu and Xu, GraRep: Learning Graph Representations with Global Structural Information (2015)",
+        equation=r"X^k_{ij} = \max\left(\log \frac{P^k_{ij}}{\sum_t P^k_{tj}} - \log \frac{\lambda}{n}, 0\right)"
+        r" \approx U_k \Sigma_k V_k^\top, \quad Z = \big\Vert_k\, U_k \Sigma_k^{1/2}",
+        uses=frozenset({"weights", "direction"}),
+        max_nodes=40_000,
+    )
+
+    dimensions: int = number(
+        96, 2, 512, "How many numbers describe each node, shared among the lengths of walk.", main=True, log=True
+    )
+    window: int = number(6, 1, 8, "The longest walk, in steps.", main=True)
+    negatives: int = number(
+        1, 1, 20, "A pair counts only if walks join it this many times more often than chance.", main=True
+    )
+
+    def seconds(self, graph: Graph) -> float:
+        products = self.window * (self.window - 1) / 2
+        return graph.nodes * (2e-10 * products * graph.adjacency.nnz + 2e-9 * self.window * graph.nodes)
+
+    def memory(self, graph: Graph) -> float:
+        return super().memory(graph) + 24 * min(graph.nodes**2 / 2, 5e7)
+
+    def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
+        from nrl_core.algorithms.factorization.shared.frames import as_steps, lowered
+
+        dimensions, notes = lowered(self.dimensions, self.window * inputs.graph.nodes)
+        window = min(self.window, dimensions)
+        if window < self.window:
+            notes.append(f"The window was lowered to {window}, because each length of walk needs a dimension.")
+        yield from as_steps(self._factorise(inputs.graph, dimensions, window, seed, notes), window * SWEEPS, notes)
+
+    def _factorise(self, graph: Graph, dimensions: int, window: int, seed: int, notes: list[str]) -> Iterator[State]:
+        from itertools import islice
+
+        import numpy as np
+
+        from nrl_core.algorithms.factorization.grarep.proximity import positive_log_ratios
+        from nrl_core.algorithms.factorization.shared.frames import untrained
+        from nrl_core.algorithms.factorization.shared.subspaces import singular_sweeps
+        from nrl_core.algorithms.factorization.shared.tables import transitions
+
+        vectors, step = untrained(graph.nodes, dimensions, seed), transitions(graph)
+        yield vectors, None
+        for power, part in enumerate(np.array_split(vectors, window, axis=1), 1):
+            ratios, cut = positive_log_ratios(step, power, self.negatives)
+            if cut:
+                notes.append(f"To fit in memory, only the strongest pairs were kept for walks of {power} steps.")
+            for left, values in islice(singular_sweeps(ratios, part.shape[1], seed), SWEEPS):
+                part[:] = left * np.sqrt(values)
+                yield vectors, None

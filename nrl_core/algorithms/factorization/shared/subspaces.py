@@ -1,0 +1,68 @@
+"""Leading singular vectors and eigenvectors, by iterations that can be watched."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+import numpy as np
+from scipy import linalg
+
+from nrl_core.backends.linalg import in_blocks, signs
+from nrl_core.base.graph import Matrix
+
+SETTLED = 1e-6
+FILTER_DEGREE = 6
+
+
+def singular_sweeps(matrix: Matrix, rank: int, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Ever better left singular vectors and their values, by randomised subspace iteration, until they settle."""
+    width = min(rank + max(10, rank // 4), *matrix.shape)
+    left = np.random.default_rng(seed).standard_normal((matrix.shape[0], width), dtype=np.float32)
+    previous = np.zeros(rank)
+    while True:
+        left, values = _left_singular((matrix @ _orthonormal(matrix.T @ left)).astype(np.float64))
+        yield left[:, :rank] * signs(left[:, :rank]), values[:rank]
+        if np.abs(values[:rank] - previous).max() <= SETTLED * values[0]:
+            return
+        previous = values[:rank]
+
+
+def _left_singular(tall: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    squares, rotation = np.linalg.eigh(tall.T @ tall)
+    values = np.sqrt(squares[::-1].clip(0))
+    values[values < SETTLED * values[0]] = 0
+    turn = rotation[:, ::-1] / np.where(values > 0, values, np.inf)
+    return in_blocks(lambda rows: (rows @ turn).astype(np.float32), tall), values
+
+
+def truncated_svd(matrix: Matrix, rank: int, seed: int, sweeps: int) -> tuple[np.ndarray, np.ndarray]:
+    return deque(islice(singular_sweeps(matrix, rank, seed), sweeps), maxlen=1)[0]
+
+
+def eigen_sweeps(
+    operator: Callable[[np.ndarray], np.ndarray], size: int, count: int, seed: int
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Ever better top eigenvectors and eigenvalues of a symmetric operator whose spectrum lies in [-1, 1].
+
+    Each sweep applies the Chebyshev polynomial that best damps the unwanted part of the spectrum (Zhou and Saad).
+    """
+    width = count + max(10, count // 4)
+    basis = np.random.default_rng(seed).standard_normal((size, size if 2 * width > size else width))
+    while True:
+        basis = _orthonormal(basis)
+        image = operator(basis)
+        values, rotation = np.linalg.eigh(basis.T @ image)
+        wanted, top = rotation[:, ::-1][:, :count], values[::-1][:count]
+        vectors = basis @ wanted
+        yield vectors * signs(vectors), top
+        if np.linalg.norm(image @ wanted - vectors * top, axis=0).max() < 1e-5:
+            return
+        cut = max(values[0], -0.5)
+        centre, half = (cut - 1) / 2, (cut + 1) / 2
+        earlier, basis = basis, (image - centre * basis) / half
+        for _ in range(FILTER_DEGREE - 1):
+            earlier, basis = basis, (operator(basis) - centre * basis) * (2 / half) - earlier
+
+
+def _orthonormal(columns: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(linalg.qr(columns, mode="economic", check_finite=False)[0])

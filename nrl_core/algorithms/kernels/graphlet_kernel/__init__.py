@@ -1,0 +1,76 @@
+"""The graphlet kernel: count every small subgraph."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal
+
+from nrl_core.algorithms.costs import Cost
+from nrl_core.algorithms.kernels.kernel_method import (
+    KernelMethod,
+    dimensions_field,
+    gaussian_field,
+    normalise_field,
+)
+from nrl_core.method import Info
+from nrl_core.parameters import choice, number
+
+if TYPE_CHECKING:
+    from nrl_core.algorithms.kernels.shared.picture import Stage
+    from nrl_core.base.graph import Graph
+
+MOST_WORK = 5e10
+"""Sets of four nodes that the search for cliques may visit: about a minute's worth."""
+
+
+class Graphlet(KernelMethod):
+    """Induced subgraphs of up to four nodes, connected or not, counted exactly where the paper samples.
+
+    The paper's kernel is `scale=share`, `gaussian=false`: each shape's share of all sets of `size` nodes. In a sparse
+    graph nearly all those sets are empty, and the shapes that matter vanish beside them. So the default takes the
+    logarithm of each count, for every size up to `size`. Node labels are ignored. It refuses graphs that are both
+    large and dense, such as a clique of over a thousand nodes.
+    """
+
+    info = Info(
+        title="Graphlet kernel",
+        idea="Graphs are similar if they hold the same mix of small shapes, such as triangles, stars and squares.",
+        when="The graphs are small and have no node labels, and local shapes such as triangles matter.",
+        paper="Shervashidze, Vishwanathan, Petri, Mehlhorn and Borgwardt, Efficient Graphlet Kernels for Large Graph"
+        " Comparison, AISTATS 2009",
+        equation=r"f_G[g] = \big|\{S \subseteq V_G : G[S] \cong g\}\big|, \quad k(G, H) = f_G^\top f_H",
+        level="graph",
+    )
+    cost = Cost(time=2, memory=4)
+
+    size: int = number(4, 3, 4, "How many nodes the largest shape has.", main=True)
+    scale: Literal["logarithm", "share"] = choice(
+        "logarithm", "Logarithms let rare shapes matter; shares are ruled by the commonest.", main=True
+    )
+    dimensions: int = dimensions_field(8)
+    normalise: bool = normalise_field(False)
+    gaussian: bool = gaussian_field(True)
+
+    def visits(self, graph: Graph) -> float:
+        most_shared_neighbours = graph.degrees[graph.pairs].min(axis=1).astype(float)
+        return float(most_shared_neighbours @ most_shared_neighbours / 12)
+
+    def unfit(self, graph: Graph) -> str | None:
+        if self.visits(graph) > MOST_WORK:
+            return "The graphlet kernel counts every clique of four nodes, and these graphs are too dense for that."
+        return super().unfit(graph)
+
+    def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:
+        import numpy as np
+
+        from nrl_core.algorithms.kernels.graphlet_kernel.graphlets import graphlet_counts
+        from nrl_core.algorithms.kernels.shared.picture import Stage
+
+        counts = graphlet_counts(graph)
+        for size in range(2, self.size + 1):
+            if self.scale == "share":
+                table = np.column_stack([count for shape, count in counts.items() if len(shape) == size])
+                features = table / np.maximum(table.sum(axis=1, keepdims=True), 1)
+            else:
+                features = np.log1p(np.column_stack([count for shape, count in counts.items() if len(shape) <= size]))
+            yield Stage((size - 2) / (self.size - 2), features)

@@ -1,0 +1,48 @@
+"""The Graph U-Net."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from nrl_core.algorithms.costs import Cost
+from nrl_core.algorithms.neural import base
+from nrl_core.method import Info
+from nrl_core.parameters import number
+
+if TYPE_CHECKING:
+    from nrl_core.algorithms.neural.shared.networks import Network
+
+
+class GraphUNet(base.MessagePassing):
+    """Each level keeps the nodes that score highest on a learnt direction, and skip connections add the levels up.
+
+    The kept nodes are joined by the square of the normalised adjacency, where the paper squares the plain one. That
+    square is applied and never stored, so memory stays linear around hubs. Edges are not dropped out. The vectors are
+    the last hidden layer after the final averaging. Input and training are as for GCN.
+    """
+
+    info = Info(
+        title="Graph U-Net",
+        idea="A GCN that shrinks the graph to its most telling nodes and grows it back, to see far at little depth.",
+        when="A node's class depends on parts of the graph that lie beyond the reach of a shallow GCN.",
+        paper="Gao and Ji, Graph U-Nets, ICML 2019",
+        equation=r"y = \frac{X p}{\|p\|}, \quad i = \operatorname{top}_k(y), \quad "
+        r"X' = X_i \odot \operatorname{sigmoid}(y_i), \quad A' = (A^2)_{i,i}",
+        uses=frozenset({"weights", "features"}),
+        presets={"self_training": {"self_training": 1, "weight_decay": 0.002, "dimensions": 64, "epochs": 120}},
+    )
+    cost = Cost(time=2.7, memory=0.9)
+
+    dimensions: int = base.dimensions(32)
+    levels: int = number(2, 1, 4, "How many times the graph is shrunk.", main=True)
+    ratio: float = number(0.5, 0.1, 0.9, "The share of nodes that each level keeps.", main=True)
+    weight_decay: float = base.weight_decay(0.005)
+
+    @property
+    def depth(self) -> int:
+        return 2 * self.levels + 1
+
+    def network(self, features: int, classes: int) -> Network:
+        from nrl_core.algorithms.neural.graph_unet.model import UNet
+
+        return UNet(features, self.dimensions, classes, self.levels, self.ratio, self.dropout)

@@ -1,0 +1,49 @@
+"""GIN: message passing that can count."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from nrl_core.algorithms.costs import Cost
+from nrl_core.algorithms.pooling import base
+from nrl_core.method import Info
+from nrl_core.parameters import choice
+
+if TYPE_CHECKING:
+    from nrl_core.algorithms.pooling.shared.collection import Collection
+    from nrl_core.algorithms.pooling.shared.layers import Encoder
+
+
+class GIN(base.SupervisedNetwork):
+    """The graph isomorphism network, which tells apart the same graphs as the Weisfeiler-Lehman test.
+
+    The input and every layer are read out. The paper gives each readout a linear classifier; here they share one with
+    a hidden layer, which is the graph's vector.
+    """
+
+    info = Info(
+        title="GIN",
+        idea="Each node sums its neighbours instead of averaging them, so the network can count what it sees.",
+        when="You have labelled graphs and want a strong, simple network to try before any pooling.",
+        paper="Xu, Hu, Leskovec and Jegelka, How Powerful are Graph Neural Networks?, ICLR 2019",
+        equation=r"h_v^{(l+1)} = \mathrm{MLP}\Big((1 + \epsilon)\, h_v^{(l)} + \sum_{u \in N(v)} h_u^{(l)}\Big),\quad "
+        r"h_G = \big\Vert_l \sum_v h_v^{(l)}",
+        level="graph",
+        uses=frozenset({"features"}),
+    )
+    cost = Cost(memory=1.5)
+
+    dimensions: int = base.dimensions(64)
+    layers: int = base.layers(4, main=True)
+    aggregation: Literal["sum", "mean"] = choice(
+        "sum", "A sum knows how many neighbours there are; a mean, which is not GIN, forgets.", main=True
+    )
+    readout: base.Readout = base.readout("sum", main=True)
+    learn_epsilon: bool = choice(True, "Learn how much a node counts beside its neighbours.", label="Learn ε")
+
+    def encoder(self, collection: Collection) -> Encoder:
+        from nrl_core.algorithms.pooling.gin.model import Isomorphism
+
+        return Isomorphism(
+            collection.width, self.dimensions, self.layers, self.readout, self.aggregation, self.learn_epsilon
+        )

@@ -1,0 +1,1 @@
+"""The data types and small services that every other part builds on."""

@@ -1,0 +1,1 @@
+"""What keeps one visitor of a shared server from crowding out the others."""

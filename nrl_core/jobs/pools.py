@@ -1,0 +1,63 @@
+"""A server's pools of workers, sized to the machine."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import loky
+import psutil
+
+from nrl_core.jobs.hosting.limits import MB, Limits
+from nrl_core.jobs.hosting.watchdog import Ration
+from nrl_core.jobs.pool import BACKGROUND, SPARE_TIME, WorkerPool, Workers, new_worker
+from nrl_core.jobs.warming import Compiler
+
+MOST_TRAINERS, MOST_BACKGROUND = 4, 8
+WARM_MB = 700
+"""What a worker's libraries take before it does any work."""
+QUICK_MINUTES = 1
+"""The workers for quick questions and errands are one each, so a visitor may not keep them for long."""
+
+
+def shared_sizes(cores: int, memory: int, limits: Limits) -> tuple[int, int]:
+    """How many trainers and sweep workers fit the memory with each at its limit, leaving two shares for the rest."""
+    fitting = memory // ((limits.memory_mb + WARM_MB) * MB) - 2
+    trainers = max(2, min(cores, fitting * 2 // 3))
+    return trainers, max(1, min(cores, fitting - trainers, MOST_BACKGROUND))
+
+
+@dataclass(frozen=True)
+class Crew:
+    trainers: Workers
+    quick: Workers
+    """Kept free for questions that take about a second."""
+    background: Workers
+    """For batches, at a low priority, so that nothing queues behind them. They start on first use."""
+    errands: Workers
+    """Reads visitors' uploads and makes their downloads. It starts on first use."""
+    cluster: Workers | None = None
+    compiler: Compiler | None = None
+
+    @classmethod
+    def warming(cls, cluster: Workers | None = None, limits: Limits | None = None) -> Self:
+        """At least two trainers, for a run's two trainings. `limits` are for a shared server."""
+        cores, long, brief = loky.cpu_count(), None, None
+        trainers, background = min(max(cores, 2), MOST_TRAINERS), min(cores, MOST_BACKGROUND)
+        if limits:
+            trainers, background = shared_sizes(cores, psutil.virtual_memory().total, limits)
+            long, brief = Ration(limits.minutes, limits.memory_mb), Ration(QUICK_MINUTES, limits.memory_mb)
+        compiler = Compiler(new_worker(SPARE_TIME))
+        compiler.start()
+        return cls(
+            WorkerPool(trainers, compiler.chores("node2vec", "tsne", "gat", "gcn", "umap"), ration=long),
+            WorkerPool(1, compiler.chores("layout", "gcn"), ration=brief),
+            cluster or WorkerPool(background, niceness=BACKGROUND, ration=long),
+            WorkerPool(1, ration=brief),
+            cluster,
+            compiler,
+        )
+
+    def close(self) -> None:
+        for workers in (self.trainers, self.quick, self.background, self.errands):
+            workers.shutdown(cancel_futures=True)
+        if self.compiler:
+            self.compiler.stop()

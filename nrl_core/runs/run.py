@@ -1,0 +1,105 @@
+"""A finished run, as programs and pages read it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from nrl_core import catalog
+from nrl_core.base.dataset import Dataset, Split
+from nrl_core.base.options import RunOptions
+from nrl_core.base.record import Record
+from nrl_core.errors import InputError
+from nrl_core.evaluation.geometry import for_metric
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    ids: list[str]
+    vectors: np.ndarray
+    """Float32, a row per id."""
+    notes: tuple[str, ...] = ()
+    """What you should know about them, such as a default that was lowered for a large graph."""
+
+    def to_frame(self) -> pd.DataFrame:
+        """The vectors as a table, indexed by id."""
+        import pandas as pd
+
+        return pd.DataFrame(self.vectors, index=pd.Index(self.ids, name="id")).add_prefix("dim_")
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    id: str
+    data: Dataset
+    record: Record
+    unsaved: str = ""
+    """Why it could not be saved, if so."""
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return self.record.scores
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.record.notes
+
+    @property
+    def vectors(self) -> np.ndarray:
+        return self.record.arrays["vectors"]
+
+    @property
+    def picture_metric(self) -> str:
+        return str(self.record.facts.get("picture_metric", "euclidean"))
+
+    @property
+    def pictured(self) -> np.ndarray:
+        """What its projections are made from."""
+        return for_metric(self.vectors, self.picture_metric)
+
+    @property
+    def embedding(self) -> Embedding:
+        return Embedding(self.data.ids.tolist(), self.vectors, self.notes)
+
+    @property
+    def algorithm(self) -> str:
+        return str(self.record.facts["algorithm"])
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return dict(self.record.facts["parameters"])
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether this release knows the run's algorithm and settings."""
+        try:
+            catalog.algorithm(self.algorithm, self.parameters)
+        except InputError:
+            return False
+        return True
+
+    @property
+    def options(self) -> RunOptions:
+        return RunOptions.parse(self.record.facts["options"])
+
+    @property
+    def seconds(self) -> float:
+        """How long the run took when it was first computed."""
+        return float(self.record.facts["seconds"])
+
+    @property
+    def split(self) -> Split | None:
+        """The rows whose labels were used for training, validation and testing."""
+        arrays = self.record.arrays
+        return Split(*(arrays[f"split_{part}"] for part in Split.__annotations__)) if "split_test" in arrays else None
+
+    @property
+    def inside(self) -> dict[str, np.ndarray]:
+        """What the method shows of its workings, such as attention or cluster assignments."""
+        arrays = self.record.arrays.items()
+        return {name.removeprefix("inside_"): array for name, array in arrays if name.startswith("inside_")}

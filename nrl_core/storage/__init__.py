@@ -1,0 +1,1 @@
+"""Saved runs, uploads and caches on disk."""

@@ -1,0 +1,58 @@
+"""The suggested links, and what comes with them to judge them by."""
+
+import io
+from dataclasses import replace
+
+import networkx as nx
+import pandas as pd
+import pytest
+
+import nrl_core as nrl
+from nrl_core.evaluation.links import BASELINE, suggest_links
+from nrl_core.evaluation.splits import split_links
+from nrl_core.export import Outcome, offered
+from nrl_core.export.links import Trial
+
+pytestmark = pytest.mark.usefixtures("home")
+
+GRAPH = nx.relabel_nodes(nx.Graph(nx.karate_club_graph().edges), "SEPT{}".format)
+
+
+@pytest.fixture
+def outcome():
+    run = nrl.run(GRAPH, "svd", dimensions=4)
+    return Outcome(run, new_links=suggest_links(run.data.graph, run.vectors, "cosine"))
+
+
+def sheets(outcome):
+    return pd.read_excel(io.BytesIO(offered(outcome)["predicted_links.xlsx"]()), None, keep_default_na=False)
+
+
+def test_each_link_comes_with_its_shared_neighbours_and_the_baselines_score(outcome):
+    table = pd.read_csv(io.BytesIO(offered(outcome)["predicted_links.csv"]()), keep_default_na=False)
+    assert table.columns.tolist()[:4] == ["source", "target", "score", "shared_neighbours"]
+    assert table["rank"].tolist() == list(range(1, len(table) + 1))
+    pairs = list(zip(table["source"], table["target"], strict=True))
+    assert table["adamic_adar"].tolist() == pytest.approx([each for *_, each in nx.adamic_adar_index(GRAPH, pairs)])
+    for pair, via in zip(pairs, table["via"], strict=True):
+        assert set(filter(None, via.split("; "))) == set(nx.common_neighbors(GRAPH, *pair))
+    assert sheets(outcome)["Links"]["source"].tolist() == table["source"].tolist()
+
+
+def test_the_workbook_says_who_ranked_the_links(outcome):
+    run = outcome.run
+    found = sheets(replace(outcome, new_links=suggest_links(run.data.graph, run.vectors, BASELINE)))
+    about = dict(found["About"].to_numpy())
+    assert "Adamic–Adar" in about["Scored by"] and run.id in about["Run"] and "8 known edges" in about["Test"]
+    assert found["Links"]["score"][0] == pytest.approx(max(each for *_, each in nx.adamic_adar_index(GRAPH)))
+    assert dict(sheets(outcome)["About"].to_numpy())["Scored by"] == "cosine"
+
+
+def test_the_trial_counts_the_hidden_edges_at_the_top_of_the_list(outcome):
+    data, trial = outcome.data, Trial.of(outcome.data, outcome.run.record)
+    split = split_links(data.graph, 0)
+    hidden, known = ({tuple(pair) for pair in part.linked.tolist()} for part in (split.test, split.validation))
+    ranked = suggest_links(split.graph, outcome.run.vectors, BASELINE).arrays["pairs"].tolist()
+    top = [pair for pair in map(tuple, ranked) if pair not in known][: trial.top]
+    assert trial.baseline_hits == len(hidden.intersection(top))
+    assert trial.chance_hits == pytest.approx(8 * 8 / (34 * 33 / 2 - 78 + 8))
