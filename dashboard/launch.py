@@ -85,13 +85,13 @@ def main(argv: Sequence[str] | None = None) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
 
     names, base = _host_names(arguments.host), arguments.base_path.strip("/")
-    addresses = [f"http://{name}:{port}" + f"/{base}/" * bool(base) for name in names[:3]]
+    addresses = [f"http://{name}:{port}" + (f"/{base}/" if base else "") for name in names[:3]]
     print("NRL Explorer is at", " and ".join(addresses), flush=True)
     if not arguments.no_browser:
         threading.Thread(target=_open_browser, args=addresses[:1], daemon=True).start()
     flags = [f"--server.allowedHosts={name}" for name in dict.fromkeys([*LOOPBACK, *names, *arguments.allow_host])]
     flags += [f"--server.address={arguments.host}", f"--server.port={port}", "--server.headless=true"]
-    flags += [f"--server.baseUrlPath={base}"] * bool(base)
+    flags += [f"--server.baseUrlPath={base}"] if base else []
     # Streamlit's own greeting asks an outside service for this machine's public address.
     flags.append("--logger.hideWelcomeMessage=true")
 

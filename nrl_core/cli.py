@@ -175,7 +175,7 @@ def _list(arguments: argparse.Namespace) -> None:
         return
     for number, (what, entries) in enumerate(found.items()):
         if not arguments.what:
-            print("\n" * number + what.upper())
+            print(("\n" if number else "") + what.upper())
         _print_rows([[value for value in entry.values() if isinstance(value, str)] for entry in entries])
 
 

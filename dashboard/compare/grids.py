@@ -56,15 +56,15 @@ def tiles(
         name, failure = assignments(standing.cell.values), standing.error
         if not standing.records:
             text = escape(shortened(waiting(standing), 110))
-            inner = f'<p class="{"cv-failed" * bool(failure)}" title="{escape(failure)}">{text}</p>'
+            inner = f'<p class="{"cv-failed" if failure else ""}" title="{escape(failure)}">{text}</p>'
         else:
             (content, style), about = face(standing), escape(f"Open {name} in Explore")
-            content += f'<small class="cv-failed" title="{escape(failure)}">a seed failed</small>' * bool(failure)
+            content += f'<small class="cv-failed" title="{escape(failure)}">a seed failed</small>' if failure else ""
             inner = (
                 f'<button data-open="{markup.first_run(standing)}" style="{style}" title="{about}">{content}</button>'
             )
             inner += markup.tick(standing, name) * ticks
-        return f'<div class="cv-tile{" cv-best" * (standing is best)}">{inner}</div>'
+        return f'<div class="cv-tile{" cv-best" if standing is best else ""}">{inner}</div>'
 
     def axis(name: str, value: Value, kind: str = "") -> str:
         return (
@@ -74,10 +74,10 @@ def tiles(
     (*down, across), is_named = plan.axes, _has_room_for_names(plan)
     key = escape(", ".join([*(f"{name} down" for name in down), f"{across} across"]))
     columns = len(plan.axes[across])
-    parts = [f'<span class="cv-axis cv-key">{key}</span>'] * (not is_named)
+    parts = [] if is_named else [f'<span class="cv-axis cv-key">{key}</span>']
     parts += ["<span></span>"] * len(down) + [axis(across, value) for value in plan.axes[across]]
     for start in range(0, len(cells), columns):
         parts += [axis(name, cells[start].cell.values[name], "cv-side") for name in down]
         parts += map(tile, cells[start : start + columns])
     size = f"--columns: {columns}; --rows: {len(cells) // columns if down else 3.2}"
-    return f'<div class="cv-grid{" cv-line" * (not down)}" style="{size}">{"".join(parts)}</div>'
+    return f'<div class="cv-grid{" cv-line" if not down else ""}" style="{size}">{"".join(parts)}</div>'

@@ -31,7 +31,7 @@ def spread(standing: Standing, score: str) -> str:
 
 def ties(best: Standing, among: Sequence[Standing], score: str) -> str:
     count = tied_with(best, among, score)
-    return f", level with {counted(count, 'other')}" * bool(count)
+    return f", level with {counted(count, 'other')}" if count else ""
 
 
 def first_run(standing: Standing) -> str:
@@ -44,7 +44,7 @@ def tick(standing: Standing, name: str) -> str:
 
 
 def cell(main: str, small: str = "") -> str:
-    return f"<td>{main}" + f"<small>{escape(small)}</small>" * bool(small) + "</td>"
+    return f"<td>{main}" + (f"<small>{escape(small)}</small>" if small else "") + "</td>"
 
 
 def words(inner: str, columns: int = 1, kind: str = "") -> str:
@@ -58,7 +58,11 @@ def baselines(among: Sequence[Standing], scores: Iterable[str]) -> str:
         figure = FIGURES.get(score)
         known = [each.mean(figure.baseline) for each in among if each.values(figure.baseline)] if figure else []
         cells.append(cell(number(score, known[0]), figure.baseline_label) if figure and known else cell(""))
-    return f'<tr class="cv-quiet">{words("Baseline")}{"".join(cells)}</tr>' * any("small" in each for each in cells)
+    return (
+        f'<tr class="cv-quiet">{words("Baseline")}{"".join(cells)}</tr>'
+        if any("small" in each for each in cells)
+        else ""
+    )
 
 
 def table(first: str, headings: Iterable[str], rows: Iterable[str], kind: str = "") -> str:

@@ -34,7 +34,7 @@ def _uses(cell: Standing) -> str:
     request = cell.cell.requests[0]
     can_use = request.data.graph.features is not None and "features" in request.method.info.uses
     has_features = can_use and getattr(request.method, "matrix", "features") == "features"
-    return ", ".join(["features"] * has_features + ["labels"] * request.method.supervised)
+    return ", ".join((["features"] if has_features else []) + (["labels"] if request.method.supervised else []))
 
 
 def _verdict(found: Contest) -> str:
@@ -82,14 +82,14 @@ def _leaderboard(tracker: Tracker, order: list[Standing], scores: list[str], clo
     for cell in order:
         name = escape(_title(cell))
         if not cell.records:
-            news = markup.words(escape(tracker.waiting(cell)), len(scores), "cv-failed" * bool(cell.error))
+            news = markup.words(escape(tracker.waiting(cell)), len(scores), "cv-failed" if cell.error else "")
             rows.append(f'<tr class="cv-quiet">{markup.words(name)}{news}</tr>')
             continue
         name = f'{markup.tick(cell, _title(cell))}<button title="Open in Explore">{name}</button>'
         name += f" <small>{_uses(cell)}</small>"
-        name += f' <small class="cv-failed" title="{escape(cell.error)}">a seed failed</small>' * bool(cell.error)
+        name += f' <small class="cv-failed" title="{escape(cell.error)}">a seed failed</small>' if cell.error else ""
         figures = [markup.cell(markup.number(each, cell.mean(each)), markup.spread(cell, each)) for each in scores]
-        look = "cv-close" * (cell in close and len(close) > 1)
+        look = "cv-close" if cell in close and len(close) > 1 else ""
         rows.append(
             f'<tr class="{look}" data-open="{markup.first_run(cell)}">{markup.words(name)}{"".join(figures)}</tr>'
         )
@@ -110,7 +110,7 @@ def results(state: CompareState, tracker: Tracker) -> None:
     shown = next(iter(standing.headline_scores(data, cells)), TIME) if score == TIME else score
     terms = "Each has its default settings, and all have the same splits."
     if len(ranked) > 1 and deciding:
-        lead = f" leads{' so far' * tracker.is_running} on {markup.in_sentence(VALIDATION + deciding)}"
+        lead = f" leads{' so far' if tracker.is_running else ''} on {markup.in_sentence(VALIDATION + deciding)}"
         news(
             words,
             "",
@@ -123,9 +123,9 @@ def results(state: CompareState, tracker: Tracker) -> None:
 
     left, right = st.container(key="leaderboard").columns([6, 5], gap="medium")
     with left:
-        scores = [f"{VALIDATION}{deciding}"] * bool(deciding) + [shown] * (shown != TIME) + [TIME]
+        scores = ([f"{VALIDATION}{deciding}"] if deciding else []) + ([shown] if shown != TIME else []) + [TIME]
         sheet(state, "leaderboard", _leaderboard(tracker, order, scores, found.contenders if found else []))
-        st.caption(terms + " The test scores play no part in the order." * bool(deciding))
+        st.caption(terms + (" The test scores play no part in the order." if deciding else ""))
     with right:
         if len(tracker.sweep) > 1:
             heading("Score against time", "click a method to open it, or tick several to compare them")

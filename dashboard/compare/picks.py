@@ -95,7 +95,7 @@ def _add_a_saved_run(state: CompareState, others: Mapping[str, Record]) -> None:
             list(names),
             None,
             # The box tells its options apart by their text alone.
-            lambda run_id: names[run_id] + f" ({run_id[:4]})" * (counts[names[run_id]] > 1),
+            lambda run_id: names[run_id] + (f" ({run_id[:4]})" if counts[names[run_id]] > 1 else ""),
             key=key,
             on_change=lambda: state.compare([*state.choices.runs, st.session_state[key]]),
             placeholder="Choose, or type to search",

@@ -42,7 +42,11 @@ def table(runs: Mapping[str, Run], saved: Mapping[str, Record], unlike: list[str
         title = escape(picks.title_of(run.record.facts))
         name = f'<button title="Open in Explore"><i class="cv-letter">{letter}</i><b>{title}</b></button> '
         name += " ".join(f"<mark>{escape(assignments({key: value}))}</mark>" for key, value in marked.items())
-        remarks = [assignments(others), "uses labels" * run.record.facts["supervised"], f"{count} seeds" * (count > 1)]
+        remarks = [
+            assignments(others),
+            "uses labels" if run.record.facts["supervised"] else "",
+            f"{count} seeds" if count > 1 else "",
+        ]
         name += f"<small>{escape(' · '.join(filter(None, remarks)))}</small>"
         figures = "".join(_figure(run, seeds[letter], score) for score in scores)
         if letter in unlike:

@@ -79,7 +79,7 @@ def results(state: CompareState, tracker: Tracker) -> None:
     has_rivals = sum(bool(each.records) for each in cells) >= min(2, len(cells))
     best = tracker.sweep.best_cell(deciding) if has_rivals else None
     if best and deciding:
-        lead = f"Best{' so far' * tracker.is_running} on {markup.in_sentence(VALIDATION + deciding)}: "
+        lead = f"Best{' so far' if tracker.is_running else ''} on {markup.in_sentence(VALIDATION + deciding)}: "
         news(words, lead, assignments(best.cell.values), markup.ties(best, cells, deciding), _verdict(cells, score))
     elif first and has_rivals:
         news(words, "This data has nothing to hold out, so no setting is called best.", "", "", _verdict(cells, score))
@@ -91,8 +91,8 @@ def results(state: CompareState, tracker: Tracker) -> None:
     left, right = st.columns((5, 7), gap="medium") if len(grid.axes) > 1 else (st.container(), st.container())
     with left:
         held_out = any(each.values(VALIDATION + score) for each in cells)
-        remarks = ["on test data"] * (held_out and score not in ("nmi", "purity"))
-        remarks += ["mean ± deviation over seeds"] * (state.choices.seeds["sweep"] > 1)
+        remarks = ["on test data"] if held_out and score not in ("nmi", "purity") else []
+        remarks += ["mean ± deviation over seeds"] if state.choices.seeds["sweep"] > 1 else []
         if len(grid.axes) > 1:
             heading(markup.label(score) if first else "Scores", ", ".join(remarks))
             sheet(state, "heat", tiles(grids.shaded(cells, score)))

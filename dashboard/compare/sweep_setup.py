@@ -40,7 +40,7 @@ def _choose_axes(state: CompareState) -> dict[str, str]:
     before = state.choices.axes.get(algorithm, {})
     axes: dict[str, str] = {}
     for title, current in zip(("Vary", "and"), [*(before or names[:1]), ""], strict=False):
-        offered = [""] * bool(axes) + [name for name in names if name not in axes]
+        offered = ([""] if axes else []) + [name for name in names if name not in axes]
         name = st.selectbox(
             title,
             offered,

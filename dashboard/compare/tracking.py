@@ -102,7 +102,7 @@ class Tracker:
     def _status(self, name: str) -> None:
         """Progress while it runs, and the table to take away."""
         done, failed = len(self.sweep), len(self.sweep.failures)
-        text = f"{done} of {counted(len(self.ids), 'run')}" + f", {failed} failed" * bool(failed)
+        text = f"{done} of {counted(len(self.ids), 'run')}" + (f", {failed} failed" if failed else "")
         if self.is_running:
             st.progress(min((done + failed) / len(self.ids), 1.0), text, width=140)
         else:

@@ -98,7 +98,7 @@ def _nodes(draft: Draft, preview: pd.DataFrame) -> None:
     first, second, third, rest = st.columns([1, 1, 1, 2], gap="small", vertical_alignment="bottom")
     with first:
         if draft.has_node_file or is_vectors:
-            _column_box(draft, "id_column", "Id", columns, "Row numbers" * is_vectors)
+            _column_box(draft, "id_column", "Id", columns, "Row numbers" if is_vectors else "")
         else:
             st.selectbox("Id", ["The file's own"], disabled=True)
     with second:

@@ -43,7 +43,7 @@ def _inputs(draft: Draft) -> None:
     def take() -> None:
         files = [file_tasks.as_file(upload) for upload in st.session_state.get(drop) or ()]
         text = st.session_state.get(paste, "")
-        draft.use([*files, *[File(PASTED, text.encode(errors="replace"))] * bool(text.strip())])
+        draft.use([*files, *([File(PASTED, text.encode(errors="replace"))] if text.strip() else [])])
 
     label = "Drop your edges here, with a table of nodes if you have one"
     dropped = st.file_uploader(label, accept_multiple_files=True, key=drop, on_change=take)
@@ -80,7 +80,7 @@ def _finish(draft: Draft, data: Dataset) -> None:
 
 def _problem(draft: Draft) -> None:
     sentence, offers_weights, _ = str(draft.reading.error).partition(" with weight=none")
-    st.error(literal(sentence + "." * bool(offers_weights)), icon=":material/error:")
+    st.error(literal(sentence + ("." if offers_weights else "")), icon=":material/error:")
     if offers_weights:
         st.button("Ignore the weights", on_click=draft.correct, args=("weight", ""), type="primary")
 

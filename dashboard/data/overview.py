@@ -45,12 +45,14 @@ def _degree_chart(degrees: np.ndarray) -> go.Figure:
 
 def _counts(data: Dataset, sizes: np.ndarray) -> None:
     counts = data.summary()
-    kinds = ", ".join(["directed" if counts["directed"] else "undirected", *["weighted"] * counts["weighted"]])
-    cells = [("Graphs", counts["graphs"], "")] * (data.level == "graph")
+    kinds = ", ".join(
+        ["directed" if counts["directed"] else "undirected", *(["weighted"] if counts["weighted"] else [])]
+    )
+    cells = [("Graphs", counts["graphs"], "")] if data.level == "graph" else []
     cells += [("Nodes", counts["nodes"], ""), ("Edges", counts["edges"], kinds)]
-    cells += [("Self-loops", counts["self_loops"], "")] * bool(counts["self_loops"])
+    cells += [("Self-loops", counts["self_loops"], "")] if counts["self_loops"] else []
     if data.level == "node":
-        cells.append(("Components", len(sizes), f"largest has {sizes.max():,} nodes" * (len(sizes) > 1)))
+        cells.append(("Components", len(sizes), f"largest has {sizes.max():,} nodes" if len(sizes) > 1 else ""))
     cells += [("Classes", counts["classes"], ""), ("Features", counts["features"], "")]
     row = "".join(
         f'<div data-count="{name}"><small>{name}</small><b>{count:,}<small>{beside}</small></b></div>'

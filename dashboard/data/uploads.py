@@ -28,10 +28,10 @@ def _confirm(name: str, title: str) -> None:
 
 def _row(name: str, record: Record) -> None:
     counts = record.facts["summary"]
-    sizes = [counted(counts["graphs"], "graph")] * (counts["level"] == "graph")
+    sizes = [counted(counts["graphs"], "graph")] if counts["level"] == "graph" else []
     sizes += [counted(counts["nodes"], "node"), counted(counts["edges"], "edge")]
-    sizes += [counted(counts["classes"], "class", "classes")] * bool(counts["classes"])
-    sizes += [counted(counts["features"], "feature")] * bool(counts["features"])
+    sizes += [counted(counts["classes"], "class", "classes")] if counts["classes"] else []
+    sizes += [counted(counts["features"], "feature")] if counts["features"] else []
     with st.container(horizontal=True, vertical_alignment="center", border=True, width=820):
         st.markdown(f"**{literal(counts['title'])}** &ensp; :gray[{', '.join(sizes)}]", width="stretch")
         if st.button("Open", key=f"open-{name}"):

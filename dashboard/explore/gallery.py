@@ -81,7 +81,7 @@ def gallery(data: Dataset, findings: Findings | None, selection: np.ndarray) -> 
         row = int(selection[0])
         whole = _card(data, findings, row, classes)
         facts = [f"Graph {data.display_names[row]}", whole.title * bool(classes), whole.detail]
-        facts.append("a part is drawn" * drawing_of(data.graph, row).is_partial)
+        facts.append("a part is drawn" if drawing_of(data.graph, row).is_partial else "")
         cards = _workings(findings, row, whole) if findings else [whole]
         return messages.gallery(data, cards, ", ".join(filter(None, facts)), single=True)
     rows = (selection if len(selection) else sample(data))[:MOST_CARDS]

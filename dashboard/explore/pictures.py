@@ -51,7 +51,7 @@ def _status(job: Job[Any], doing: str, expected: float = 0) -> str:
         return "Waiting for a worker…"
     is_long = expected >= LONG_SECONDS
     if not (progress := job.progress):
-        return f"{doing}: {delay()}" + f", about {duration(expected)} in all" * is_long + "…"
+        return f"{doing}: {delay()}" + (f", about {duration(expected)} in all" if is_long else "") + "…"
     left = job.seconds_left or (is_long and expected * (1 - progress))
     return f"{doing} {progress:.0%}" + (f", {duration(left)} left" if left else "")
 
@@ -130,8 +130,8 @@ class Pictures:
         question = questions.projection(run, method)
         job = self.session.asker.job("projection", question, patience=0.05)
         result, error, title = job.result, job.error, method.info.title
-        self.notes = result.notes if result else (error,) * bool(error)
-        self.notes += (BY_DIRECTION,) * (run.picture_metric == "cosine")
+        self.notes = result.notes if result else ((error,) if error else ())
+        self.notes += (BY_DIRECTION,) if run.picture_metric == "cosine" else ()
         if name == "pca":
             self.notes += self._waits()
         elif not result and not error:
@@ -144,7 +144,7 @@ class Pictures:
                 return messages.picture(
                     self.data, self._facing_pca(result.arrays["points"]), _faithfulness(title, result)
                 )
-            return messages.picture(self.data, frames[-1], "PCA" + f", until {title} is ready" * (not error))
+            return messages.picture(self.data, frames[-1], "PCA" + ("" if error else f", until {title} is ready"))
 
         return self.session.kept("projected", message, frames, job, result, error)
 

@@ -98,4 +98,4 @@ def headline(findings: Findings | None, *, stale: bool) -> None:
         cells = _cells(clusters, ("purity", "nmi") if "purity" in clusters.scores else ("modularity", "silhouette"))
         cells += _cells(findings.run.record, ["micro_f1" if labels and labels.several else "accuracy"])
         cells += _cells(findings.link_scores(), ["link_auc"])
-    st.html(f'<div class="nrl-scores{" nrl-stale" * (stale or findings is None)}" data-headline>{cells}</div>')
+    st.html(f'<div class="nrl-scores{" nrl-stale" if stale or findings is None else ""}" data-headline>{cells}</div>')

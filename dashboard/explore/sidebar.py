@@ -38,7 +38,7 @@ def choose_data(session: Session) -> None:
 def data_card(data: Dataset) -> None:
     card, counts = data.card, data.summary()
     size = f"{counts['graphs']:,} graphs" if data.level == "graph" else f"{counts['nodes']:,} nodes"
-    with st.popover(f"About: {size}" + f", {counts['classes']} classes" * bool(data.labels), type="tertiary"):
+    with st.popover(f"About: {size}" + (f", {counts['classes']} classes" if data.labels else ""), type="tertiary"):
         kinds = [kind for kind in ("directed", "weighted") if counts[kind]]
         rows = {
             f"{counts['nodes']:,} nodes": card.nodes,
@@ -46,8 +46,8 @@ def data_card(data: Dataset) -> None:
             f"{counts['classes'] or 'No'} classes": card.labels,
             f"{counts['features']:,} features" if counts["features"] else "No features": card.features,
         }
-        st.markdown(f"**{literal(card.title)}**" + f" ({size})" * (data.level == "graph"))
-        st.markdown("\n".join(f"- **{name}**{': ' * bool(text)}{literal(text)}" for name, text in rows.items()))
+        st.markdown(f"**{literal(card.title)}**" + (f" ({size})" if data.level == "graph" else ""))
+        st.markdown("\n".join(f"- **{name}**{': ' if text else ''}{literal(text)}" for name, text in rows.items()))
         for line in filter(None, (card.credit, *data.notes)):
             st.caption(literal(line))
 
@@ -105,7 +105,7 @@ def scoring_options(session: Session, data: Dataset) -> None:
     options, declared, key = session.choices.options, RunOptions.declared(), session.key("options")
     if data.labels:
         has_standard = data.split is not None or data.level == "graph"
-        parameter_widgets([declared["standard_split"]] * has_standard, options, key)
+        parameter_widgets([declared["standard_split"]] if has_standard else [], options, key)
         if not (has_standard and options["standard_split"]):
             parameter_widgets([declared["labelled_share"]], options, key)
     parameter_widgets([declared["split_seed"]], options, key)

@@ -32,7 +32,7 @@ def _star(record: Record, node: int, head: int, colours: list[str]) -> str:
     labels = [text(x, y, f"{share:.0%}") for (x, y), share in zip(spots, shares, strict=True)]
     title = text(STAR[0] / 2, 28, f"Head {head + 1}", "large")
     evenness = text(STAR[0] / 2, STAR[1] - 26, f"evenness {arrays['evenness'][node, head]:.2f}", "muted")
-    rule = f'<path class="axes" d="M0 20V{STAR[1] - 20}"/>' * bool(head)
+    rule = f'<path class="axes" d="M0 20V{STAR[1] - 20}"/>' if head else ""
     return moved(head * STAR[0], 0, [*star.parts, *labels, title, evenness, rule])
 
 

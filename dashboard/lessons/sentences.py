@@ -18,7 +18,7 @@ from nrl_core.view.playback import run_frames, run_replay
 
 def _sentence(walk: np.ndarray, centre: int, near: range, sides: Colouring) -> str:
     words = [
-        f'<button data-pick="{place}" class="{"near" * (place in near)} {"centre" * (place == centre)}"'
+        f'<button data-pick="{place}" class="{"near" if place in near else ""} {"centre" if place == centre else ""}"'
         f' style="background:{sides.colour(node)}">{node}</button>'
         for place, node in enumerate(walk)
     ]

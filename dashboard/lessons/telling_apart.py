@@ -24,7 +24,7 @@ def _coloured(points: np.ndarray, pairs: np.ndarray, colours: np.ndarray, counts
         graph.parts.append(
             f'<rect x="{x - 16}" y="{378 - height:.0f}" width="32" height="{height + 2:.0f}" fill="{colour}"/>'
         )
-        graph.parts.append(text(x, 394, f"{count:.0f}×", "faint" * (not count)))
+        graph.parts.append(text(x, 394, f"{count:.0f}×", "" if count else "faint"))
     return svg(HALF, *graph.parts)
 
 

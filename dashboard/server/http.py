@@ -46,7 +46,10 @@ class VisitorCookie:
         async def send_with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
                 # Other applications behind the same proxy are not sent it.
-                path, secure = st.get_option("server.baseUrlPath").strip("/"), "; Secure" * (scope["scheme"] == "https")
+                path, secure = (
+                    st.get_option("server.baseUrlPath").strip("/"),
+                    "; Secure" if scope["scheme"] == "https" else "",
+                )
                 cookie = f"{visitor.COOKIE}={secrets.token_hex(16)}; Max-Age={COOKIE_SECONDS}; Path=/{path}"
                 MutableHeaders(scope=message).append("set-cookie", f"{cookie}; HttpOnly; SameSite=Lax{secure}")
             await send(message)

@@ -23,7 +23,7 @@ KEY = "linked-view"
 @cache
 def component(export: str, folder: str = "") -> Any:
     """An export of streamlit.js, or of the file of that name in a sub-folder."""
-    module = json.dumps(f"{address()}/{folder + '/' * bool(folder)}streamlit.js")
+    module = json.dumps(f"{address()}/{folder + '/' if folder else ''}streamlit.js")
     loader = f"const module = await import(new URL({module}, location.href));\nexport default module.{export};\n"
     css = (FOLDER / "view.css").read_text(encoding="utf-8") if export == "mount" else None
     return st.components.v2.component(f"nrl_{folder}{export}", js=loader, css=css, isolate_styles=False)

@@ -40,7 +40,7 @@ def titles() -> dict[str, str]:
     """What to call each data set in a list, the visitor's own first."""
     found = {name: f"{record.facts['summary']['title']} (yours)" for name, record in uploads().items()}
     for name, entry in entries().items():
-        remarks = ["collection"] * (entry.level == "graph") + ["download"] * (not entry.is_ready())
+        remarks = (["collection"] if entry.level == "graph" else []) + ([] if entry.is_ready() else ["download"])
         if entry.is_ready() or not visitor.is_shared():
             found[name] = " · ".join([entry.title, *remarks])
     return found

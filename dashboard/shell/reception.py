@@ -50,7 +50,7 @@ def show_place() -> None:
         # Work that has only just been sent is next in the queue even of an idle server.
         is_shown = place > bool(is_first_pass)
         is_first_pass.clear()
-        st.html(NOTICE + f'<p class="nrl-queue" role="status" {"hidden" * (not is_shown)}>{in_words(place)}</p>')
+        st.html(NOTICE + f'<p class="nrl-queue" role="status" {"hidden" if not is_shown else ""}>{in_words(place)}</p>')
 
     with st.container(key="queue"):
         notice()

@@ -115,7 +115,7 @@ class Record:
             for name in dict.fromkeys(manifest["arrays"] if arrays else ()):
                 if not re.fullmatch(r"\w{1,80}", name, re.ASCII):
                     raise ValueError("an array's name could leave the folder")
-                excused = [FileNotFoundError] * (name in optional)
+                excused = [FileNotFoundError] if name in optional else []
                 with suppress(*excused), (folder / f"{name}.npy").open("rb") as stream:
                     loaded[name] = np.lib.format.read_array(stream, allow_pickle=False)
                     if name in checksums and checksums[name] != _checksum(loaded[name]):

@@ -18,7 +18,11 @@ named group of them. **Uses** lists what a method takes into account where the d
 
 def _facts(kind: type[Method]) -> Iterator[str]:
     info = kind.info
-    yield f"- **Gives** a vector per {info.level}" + ", and trains on labels by default" * kind().supervised + "."
+    yield (
+        f"- **Gives** a vector per {info.level}"
+        + (", and trains on labels by default" if kind().supervised else "")
+        + "."
+    )
     yield f"- **Uses** {', '.join(sorted(info.uses)) or 'only which nodes are linked'}."
     limits = [f"{limit:,} {unit}" for limit, unit in ((info.max_nodes, "nodes"), (info.max_graphs, "graphs")) if limit]
     if limits:
@@ -30,7 +34,7 @@ def _facts(kind: type[Method]) -> Iterator[str]:
 def _section(name: str, kind: type[Method] | type[Projection]) -> Iterator[str]:
     info = kind.info
     yield f"### {info.title} (`{name}`)"
-    yield info.idea + f" {info.paper.removesuffix('.')}." * bool(info.paper)
+    yield info.idea + (f" {info.paper.removesuffix('.')}." if info.paper else "")
     if info.when:
         yield f"**When to use it.** {info.when}"
     if info.equation:

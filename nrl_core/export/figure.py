@@ -66,7 +66,7 @@ def _figure(outcome: Outcome, has_graph: bool) -> Figure:
 
     write(MARGIN, 26, printable(outcome.title, int(width / 9)), size=14, weight="bold")
     write(MARGIN, 42, "     ".join(f"{name} {value:.2f}" for name, value in outcome.headline.items()), color=MUTED)
-    for place, is_graph in enumerate([True] * has_graph + [False]):
+    for place, is_graph in enumerate(([True] if has_graph else []) + [False]):
         left = MARGIN + place * (SIDE + MARGIN)
         pane = Pane(figure.add_axes(tuple(np.array([left, foot, SIDE, height]) / np.tile(size, 2))), outcome, height)
         write(left, HEAD - 6, "Graph" if is_graph else "Embedding", size=10, weight="bold")

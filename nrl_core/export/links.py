@@ -29,7 +29,7 @@ def _via(data: Dataset, pairs: np.ndarray) -> np.ndarray:
     shared = graph.simple[pairs[:, 0]].multiply(graph.simple[pairs[:, 1]]).tocsr()
     lists = [shared.indices[start:end] for start, end in zip(shared.indptr, shared.indptr[1:], strict=False)]
     lists = [each[np.lexsort((each, graph.degrees[each]))] for each in lists]
-    return texts(["; ".join([*names[each[:MOST_NAMED]], *["…"] * (len(each) > MOST_NAMED)]) for each in lists])
+    return texts(["; ".join([*names[each[:MOST_NAMED]], *(["…"] if len(each) > MOST_NAMED else [])]) for each in lists])
 
 
 def link_table(data: Dataset, found: Record) -> Columns:
@@ -70,7 +70,7 @@ class Trial:
         return (
             f"With {self.hidden:,} known edges hidden, the embedding's top {self.top} pairs held {self.hits} of them. "
             f"Adamic–Adar's held {self.baseline_hits}, and a guess would hold {chance}."
-        ) + " So small a test is rough." * (self.hidden < FEW_EDGES)
+        ) + (" So small a test is rough." if self.hidden < FEW_EDGES else "")
 
 
 def link_workbook(outcome: Outcome) -> bytes:

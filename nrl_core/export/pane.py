@@ -59,11 +59,13 @@ class Pane:
             }
             self.axes.add_collection(LineCollection(list(spots[links.pairs]), **dashes))
         self._nodes(spots)
-        return f"{graph.nodes:,} nodes, {graph.edges:,} edges" + f", {len(edges):,} drawn" * (len(edges) == MOST_EDGES)
+        return f"{graph.nodes:,} nodes, {graph.edges:,} edges" + (
+            f", {len(edges):,} drawn" if len(edges) == MOST_EDGES else ""
+        )
 
     def embedding(self) -> str:
         self._nodes(self._placed(self.outcome.points[:, :2]))
-        return self.outcome.projection + ", two of three axes" * (self.outcome.dimensions == 3)
+        return self.outcome.projection + (", two of three axes" if self.outcome.dimensions == 3 else "")
 
     def _placed(self, points: np.ndarray) -> np.ndarray:
         low, high = points.min(axis=0), points.max(axis=0)

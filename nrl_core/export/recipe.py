@@ -84,7 +84,7 @@ def _switch(name: str, text: str) -> list[str]:
 
 def command(run: Run, source: Source) -> str:
     """For a POSIX shell."""
-    words = ["nrl", "run", "./" * source.name.startswith("-") + source.name, run.algorithm]
+    words = ["nrl", "run", ("./" if source.name.startswith("-") else "") + source.name, run.algorithm]
     for name, value in source.given.items():
         if name == "directed" and isinstance(value, bool):
             words.append("--directed" if value else "--undirected")

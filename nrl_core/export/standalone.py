@@ -52,7 +52,7 @@ def _gallery(data: Dataset) -> Message:
 
 def as_html(outcome: Outcome) -> bytes:
     data = outcome.data
-    missing = "The graph had not been drawn yet." * (data.level == "node")
+    missing = "The graph had not been drawn yet." if data.level == "node" else ""
     content = {
         "channels": {
             "scene": messages.scene(data),
@@ -69,7 +69,7 @@ def as_html(outcome: Outcome) -> bytes:
         scores="".join(
             f"<div><small>{name}</small><b>{value:.2f}</b></div>" for name, value in outcome.headline.items()
         ),
-        credit=escape(" ".join([*outcome.run.notes, *[f"Data: {data.card.credit}."] * bool(data.card.credit)])),
+        credit=escape(" ".join([*outcome.run.notes, *([f"Data: {data.card.credit}."] if data.card.credit else [])])),
         css="".join((WEB / name).read_text(encoding="utf-8") for name in ("view.css", "standalone.css")),
         modules=_for_script({"imports": _modules()}),
         content=_for_script(content),

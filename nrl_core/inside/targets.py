@@ -89,7 +89,7 @@ def _tadw_fit(method: TADW, run: Trained) -> Fit:
 def _grarep_fit(method: GraRep, run: Trained, power: int) -> Fit:
     part = np.array_split(run.vectors, min(method.window, run.vectors.shape[1]), axis=1)[power - 1]
     ratios = positive_log_ratios(transitions(run.graph), power, method.negatives)[0].tocsr()
-    name = f"Log odds of a walk of {power} step" + "s" * (power > 1)
+    name = f"Log odds of a walk of {power} step" + ("s" if power > 1 else "")
     return Fit(name, _rows_of(ratios), f"Rebuilt from {part.shape[1]} factors", _projection(part, ratios))
 
 

@@ -58,7 +58,7 @@ def import_request(data: Dataset, source: Any, *, euclidean: bool = False) -> Im
     if np.abs(vectors).max() > LARGEST_VALUE:
         raise InputError(f"{file.name} holds numbers beyond {LARGEST_VALUE:g}; scale the vectors down.")
     told = f"These {vectors.shape[1]:,}-dimensional vectors were imported from {file.name}."
-    notes = (told, *[CAUTION] * bool(data.labels), *notes)
+    notes = (told, *([CAUTION] if data.labels else []), *notes)
     method = Imported(file=file.name, euclidean=euclidean, vectors=np.ascontiguousarray(vectors), notes=notes)
     tasks = tuple(task for task in ("classify", "cluster") if not why_not(task, data))
     return ImportRequest(data, method, RunOptions(), tasks)

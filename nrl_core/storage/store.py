@@ -126,7 +126,7 @@ class Store:
         found = []
         for manifest in (self.folder / "runs").glob(f"[!.]*/{MANIFEST}"):
             with suppress(FileNotFoundError):
-                found += [manifest.parent.name] * (f'"{name}"'.encode() in manifest.read_bytes())
+                found += [manifest.parent.name] if f'"{name}"'.encode() in manifest.read_bytes() else []
         return found
 
     def delete_data(self, name: str) -> None:

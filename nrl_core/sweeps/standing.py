@@ -58,7 +58,7 @@ def headline_scores(data: Dataset, among: Sequence[Standing]) -> list[str]:
 
 def deciding_score(data: Dataset, among: Sequence[Standing], wanted: str | None = None) -> str | None:
     """`wanted` if it has a validation twin, or else the first main score that has. None if nothing was held out."""
-    names = [wanted] * bool(wanted) + headline_scores(data, among)
+    names = ([wanted] if wanted else []) + headline_scores(data, among)
     return next((name for name in names if any(each.values(f"{VALIDATION}{name}") for each in among)), None)
 
 
@@ -101,7 +101,7 @@ def rows(among: Sequence[Standing], failures: Mapping[str, str]) -> list[dict[st
     for standing in among:
         cell = standing.cell
         blank = {"id": None, "parameters": cell.values, "seed": None, "scores": {}, "seconds": None, TIME: None}
-        found += [blank | {"error": cell.obstacle}] * bool(cell.obstacle)
+        found += [blank | {"error": cell.obstacle}] if cell.obstacle else []
         for request in cell.requests:
             row = blank | {"id": request.id, "seed": request.options.seed}
             if record := standing.records.get(request.id):

@@ -25,9 +25,9 @@ def summary(sweep: Sweep) -> list[list[str]]:
     """A heading, and a line per cell."""
     data, best = sweep.plan.data, sweep.best_cell()
     deciding = deciding_score(data, sweep.cells)
-    names = [f"{VALIDATION}{deciding}"] * bool(deciding) + headline_scores(data, sweep.cells) + [TIME]
+    names = ([f"{VALIDATION}{deciding}"] if deciding else []) + headline_scores(data, sweep.cells) + [TIME]
     lines = [[*sweep.plan.axes, *names, ""]]
     for each in sweep.cells:
-        remark = "; ".join(filter(None, ["best on validation" * (each is best), each.error]))
+        remark = "; ".join(filter(None, ["best on validation" if each is best else "", each.error]))
         lines.append([*map(spelled, each.cell.values.values()), *(figure(each, name) for name in names), remark])
     return lines

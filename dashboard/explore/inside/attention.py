@@ -74,8 +74,7 @@ def show(subject: Subject) -> Workings:
         f"{counted(len(own.pairs) - 1, 'neighbour')}; red is more than an equal share, and blue is less. Equal shares "
         f"have an entropy of {even:.3f} bits, and a choosier head has less. Over the whole graph, this layer's "
         f"entropy is {everywhere:.1%} of that of equal shares."
-        + " So it has learnt little more than a plain mean."
-        * bool(everywhere > NEARLY_EVEN)
+        + (" So it has learnt little more than a plain mean." if everywhere > NEARLY_EVEN else "")
     )
     if is_whole:
         return Workings(f"all attention {number}", subject.node, _whole_sheets(layer, subject.graph.nodes), panels)

@@ -38,7 +38,7 @@ def matrices(
     strip["colorscale"] = [[code / len(palette), colour] for code, colour in enumerate([*palette, GREY])]
     traces, layout, breadth = [], {}, len(columns) / 40
     for number, (title, values) in enumerate(pair.items()):
-        suffix, left = "2" * number, 0.52 * number
+        suffix, left = "2" if number else "", 0.52 * number
         axes = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
         sizes = np.abs(values[np.eye(len(rows)) == 0] if rows == columns and len(rows) > 1 else values)
         top = float(np.quantile(sizes, 0.995)) or float(np.abs(values).max()) or 1

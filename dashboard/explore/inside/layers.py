@@ -41,7 +41,7 @@ def field(subject: Subject) -> Workings:
         inner = fields[depth - 1].nodes if depth else np.array([subject.node])
         heard = graph.simple[inner].tocoo()
         pairs = np.column_stack([inner[heard.row], heard.col])
-        strokes = [Strokes(pairs, width=1, colour=ORANGE, alpha=0.4)] * (len(pairs) <= MOST_STROKES)
+        strokes = [Strokes(pairs, width=1, colour=ORANGE, alpha=0.4)] if len(pairs) <= MOST_STROKES else []
         title, size = counted(depth + 1, "layer"), counted(len(reach.nodes), "node")
         labels = list(map(percent, np.sort(reach.shares)[::-1][:8]))
         caption = f"Through {title}, {subject.name()} hears from {size}"
@@ -81,8 +81,7 @@ def sampled(subject: Subject) -> Workings:
     st.caption(
         f"In every epoch, each layer draws up to {method.neighbours} from a node and its neighbours; these are fresh "
         "draws by the same sampler. Red is the node's own sample, blue is theirs, and dashes were left out."
-        + " Lower Neighbours, under More settings, to leave some out."
-        * (len(neighbours) < method.neighbours)
+        + (" Lower Neighbours, under More settings, to leave some out." if len(neighbours) < method.neighbours else "")
     )
     return Workings("sampled", node, sheets, panels, focus=np.append(neighbours, node))
 

@@ -56,8 +56,8 @@ def side_by_side(subject: Subject) -> Workings | None:
     st.caption(
         "Rows are nodes, ordered by their cluster, whose colour is at the side. "
         + ("Columns are the same nodes. " if is_square else "Columns are the features that differ most by cluster. ")
-        + f"Each row of cells is the mean of about {block:.0f} nodes. " * (block >= 1.5)
-        + f"The outline is the row of {literal(subject.name())}. " * bool(marked)
+        + (f"Each row of cells is the mean of about {block:.0f} nodes. " if block >= 1.5 else "")
+        + (f"The outline is the row of {literal(subject.name())}. " if marked else "")
         + "Each side has its own scale."
     )
     return _partners(subject, found)

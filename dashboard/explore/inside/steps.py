@@ -34,7 +34,7 @@ def _totals(found: Choice, weights: tuple[float, ...], previous: str) -> None:
     for kind, ((name, formula, colour), weight, meaning) in enumerate(zip(KINDS, weights, meanings, strict=True)):
         chances = found.chances[found.kinds == kind]
         title = f'<small><span style="color:{colour}">■</span> {name}, {in_markup(meaning)}</small>'
-        beside = f"{counted(len(chances), 'edge')} of weight {formula}" + f" = {weight:.3g}" * (formula != "1")
+        beside = f"{counted(len(chances), 'edge')} of weight {formula}" + (f" = {weight:.3g}" if formula != "1" else "")
         cells.append(f'<div data-step="{name}">{title}<b>{chances.sum():.0%}<small>{beside}</small></b></div>')
     st.html(f'<div class="nrl-scores">{"".join(cells)}</div>')
 
@@ -54,7 +54,7 @@ def show(subject: Subject) -> Workings:
         strokes.append(Strokes(pairs, found.chances[own], WIDEST * max(1, len(ranks) / 12) ** 0.5, colour, arrows=True))
     order = np.argsort(ranks, kind="stable")
     labels = [
-        f"{KINDS[found.kinds[each]][1]} → " * (previous is not None) + percent(found.chances[each])
+        (f"{KINDS[found.kinds[each]][1]} → " if previous is not None else "") + percent(found.chances[each])
         for each in order[:MOST_LABELS]
     ]
     caption = f"The next step from {subject.name()}"
@@ -68,7 +68,7 @@ def show(subject: Subject) -> Workings:
         else:
             caption += f", having come from {subject.name(previous)}"
             _totals(found, (1 / p, 1, 1 / q), subject.name(previous))
-            weighted = ", times the edge's own weight" * graph.weighted
+            weighted = ", times the edge's own weight" if graph.weighted else ""
             st.caption(f"An edge is taken in proportion to 1/p, 1 or 1/q{weighted}. Move p or q: the widths follow.")
     sheet = Sheet(caption, np.append(found.nodes[order], node), strokes=strokes, labels=labels)
     points = subject.wheel(sheet.rows, np.append(found.kinds[order], 0)) * [1.4, 1]

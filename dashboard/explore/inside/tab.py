@@ -79,7 +79,7 @@ def show(findings: Findings) -> list[LinkSet]:
     offered = views(run, method)
     controls = st.container(horizontal=True, vertical_alignment="center", gap="small", key="inside")
     subject = Subject(findings, method, *_node(findings), controls)
-    name = subject.choose("View", [*offered, *[CARD] * bool(method)])
+    name = subject.choose("View", [*offered, *([CARD] if method else [])])
     if method and name == CARD:
         show_card(method.info)
     else:

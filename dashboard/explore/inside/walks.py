@@ -52,8 +52,7 @@ def leaving(subject: Subject) -> Workings | None:
     right.caption(
         f"The mean of {WALKS} walks by the walker that training uses, with the settings in the sidebar. "
         f"The pictures follow the first {WALKERS}, and an edge widens as they use it."
-        + " No edge leads out of this node, so its walks end at once."
-        * (going == 1)
+        + (" No edge leads out of this node, so its walks end at once." if going == 1 else "")
     )
     topic = f"walks {subject.steered!r}"
     return Workings(topic, subject.node, sheets, plays=True, focus=sheets[-1].rows, walks=filmed.T, mirrored=True)

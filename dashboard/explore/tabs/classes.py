@@ -66,7 +66,7 @@ def show(findings: Findings) -> None:
             run.record,
             "micro_f1" if labels.several else "accuracy",
             "macro_f1",
-            *["micro_f1"] * (not labels.several),
+            *([] if labels.several else ["micro_f1"]),
             "precision",
             "recall",
         )
@@ -78,7 +78,7 @@ def show(findings: Findings) -> None:
         rows = unlabelled[:MOST_LISTED]
         st.markdown(
             f"**Predictions for the {len(unlabelled):,} without a label**"
-            + f" (the first {len(rows):,})" * (len(rows) < len(unlabelled))
+            + (f" (the first {len(rows):,})" if len(rows) < len(unlabelled) else "")
         )
         predicted = picking.class_names(labels, run.record.arrays["predicted"][rows])
         columns = {findings.unit.capitalize(): findings.data.display_names[rows], "Predicted class": predicted}

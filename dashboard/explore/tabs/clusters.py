@@ -39,7 +39,7 @@ def _heat_map(findings: Findings, clusters: Record) -> None:
     numbers = np.argsort(-table.sum(axis=1), kind="stable")[: min(MOST_LINES, table.any(axis=1).sum())]
     numbers = numbers[np.argsort(clusters.arrays["cluster_matches"][numbers])]  # agreement then shows as a diagonal
     side = (
-        "Cluster" + f" ({len(numbers)} of {len(table)})" * (len(numbers) < len(table)),
+        "Cluster" + (f" ({len(numbers)} of {len(table)})" if len(numbers) < len(table) else ""),
         [str(each + 1) for each in numbers],
         [colouring.colour(int(np.argmax(found == each))) for each in numbers],
     )
@@ -48,7 +48,7 @@ def _heat_map(findings: Findings, clusters: Record) -> None:
         return rows[(found[rows] == numbers[line]) & (labels.primary[rows] == shown[column])]
 
     picking.grid(findings, "clusters", table[numbers], (side, classes), members)
-    unseen = " whose labels the method did not see" * findings.run.record.facts["supervised"]
+    unseen = " whose labels the method did not see" if findings.run.record.facts["supervised"] else ""
     st.caption(f"Counted over the {len(rows):,} labelled {findings.unit}s{unseen}. Click a cell to select them.")
 
 

@@ -82,7 +82,7 @@ def _buttons(outcome: Outcome, files: Mapping[str, Maker], labels: Mapping[str, 
             continue
         is_selection = name == "selection.csv"
         downloads.button(
-            label.format(unit=unit) + f" ({len(outcome.selection):,})" * is_selection,
+            label.format(unit=unit) + (f" ({len(outcome.selection):,})" if is_selection else ""),
             files.get(name, b""),
             outcome.prefix + name,
             key=f"export-{name.replace('.', '-')}",
@@ -99,7 +99,7 @@ def _repeat(outcome: Outcome, files: Mapping[str, Maker]) -> None:
         return
     needed = files_needed(repeat_source(outcome))
     where = f"In the folder that holds {listed(needed)}" if needed else "On any machine with NRL Explorer"
-    where += ", which the Run file button saves" * (outcome.prefix + RUN_FILE in needed)
+    where += ", which the Run file button saves" if outcome.prefix + RUN_FILE in needed else ""
     st.markdown(f"**Repeat this run** &ensp; :gray[{literal(where)}.]")
     left, right = st.columns(2, gap="small")
     left.code(files["repeat.py"]().decode(), "python")

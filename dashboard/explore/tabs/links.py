@@ -46,10 +46,12 @@ def _choose_scorer(findings: Findings) -> None:
     session, facts = findings.session, findings.run.record.facts
     own = facts.get("link_scorer", "cosine")
     tried = ", ".join(f"{name} {auc:.2f}" for name, auc in facts.get("link_scorer_auc", {}).items())
-    about = "How two vectors become a score." + f" The default is chosen by AUC on validation edges: {tried}." * bool(
-        tried
+    about = "How two vectors become a score." + (
+        f" The default is chosen by AUC on validation edges: {tried}." if tried else ""
     )
-    titles = SCORER_TITLES | {own: SCORER_TITLES[own] + " (default)" * (len(facts.get("link_scorer_auc", "")) > 1)}
+    titles = SCORER_TITLES | {
+        own: SCORER_TITLES[own] + (" (default)" if len(facts.get("link_scorer_auc", "")) > 1 else "")
+    }
     key = session.key(f"scorer:{findings.run.id}")
     name = st.selectbox("Scored by", SCORERS, SCORERS.index(findings.scorer()), titles.__getitem__, key=key, help=about)
     session.choices.scorer = "" if name == own else name

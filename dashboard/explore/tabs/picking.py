@@ -54,7 +54,7 @@ def class_side(title: str, labels: Labels) -> tuple[np.ndarray, Side]:
     """The classes that a heat map has room for, which are those with a colour, and their names and colours."""
     slots = paint.class_slots(labels)
     shown = np.flatnonzero(slots < paint.MOST_COLOURED)
-    title += f" (the {len(shown)} largest)" * (len(shown) < len(slots))
+    title += f" (the {len(shown)} largest)" if len(shown) < len(slots) else ""
     return shown, (
         title,
         [labels.names[each] for each in shown],

@@ -46,7 +46,7 @@ def legend(colouring: Colouring) -> str:
 
 
 def swatch(colour: str, label: str, *, hollow: bool = False) -> str:
-    return f'<span><i class="{"hollow" * hollow}" style="color:{colour}"></i>{in_markup(label)}</span>'
+    return f'<span><i class="{"hollow" if hollow else ""}" style="color:{colour}"></i>{in_markup(label)}</span>'
 
 
 class LessonContext:
@@ -133,7 +133,7 @@ class LessonContext:
         columns = row.columns([panel.width for panel in panels], gap="xsmall", border=True)
         for number, (column, panel) in enumerate(zip(columns, panels, strict=True)):
             with column:
-                look = "nrl-panel" + " nrl-widest" * (2 * panel.width > sum(each.width for each in panels))
+                look = "nrl-panel" + (" nrl-widest" if 2 * panel.width > sum(each.width for each in panels) else "")
                 st.html(f'<header class="{look}"><strong>{panel.title}</strong><span>{panel.caption}</span></header>')
                 if isinstance(panel.body, str):
                     self.draw(f"panel-{number}", f'<div class="nrl-drawing">{panel.body}</div>', on_pick)

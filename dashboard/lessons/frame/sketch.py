@@ -78,7 +78,9 @@ class Sketch:
     ) -> Self:
         circles = []
         for row, ((x, y), radius) in enumerate(zip(self.spots, np.broadcast_to(radii, len(self.spots)), strict=True)):
-            look = ' class="hollow"' * bool(hollow is not None and hollow[row]) + f' data-pick="{row}"' * pickable
+            look = (' class="hollow"' if hollow is not None and hollow[row] else "") + (
+                f' data-pick="{row}"' if pickable else ""
+            )
             tip = f"<title>{in_markup(tips[row])}</title>" if len(tips) else ""
             circles.append(
                 f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" color="{colours[row]}"{look}>{tip}</circle>'
@@ -143,9 +145,9 @@ class Grid:
             x, y, share = left + column * size, top + row * size, min(abs(value) / self.full, 1)
             colour = self.negative if value < 0 else self.colours[column % len(self.colours)]
             fill = f"color-mix(in srgb, {colour} {share * (55 if self.numbered else 100):.0f}%, var(--surface))"
-            pick = f' data-pick="{self.pick} {row} {column}"' * bool(self.pick)
+            pick = f' data-pick="{self.pick} {row} {column}"' if self.pick else ""
             box = f'x="{x:.1f}" y="{y:.1f}" width="{size - 1}" height="{size - 1}"'
             cells.append(f'<rect {box} fill="{fill}"{pick}/>')
             if self.numbered:
-                cells.append(text(x + size / 2, y + size / 2, numeral(value), "faint" * bool(value == 0)))
+                cells.append(text(x + size / 2, y + size / 2, numeral(value), "faint" if value == 0 else ""))
         return f'<g class="grid">{"".join(cells)}</g>'

@@ -42,7 +42,9 @@ def _summary(results: Sequence[Result]) -> str:
 
 def _entry(result: Result, others: Sequence[Result]) -> str:
     cell = result.cell
-    published = [f"{cell.published}"] * (cell.published is not None) + [f"fair {cell.fair}"] * (cell.fair is not None)
+    published = ([f"{cell.published}"] if cell.published is not None else []) + (
+        [f"fair {cell.fair}"] if cell.fair is not None else []
+    )
     parts = [
         result.figure,
         f"({'; '.join(published)})" if published else "",
