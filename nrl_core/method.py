@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -13,12 +13,42 @@ if TYPE_CHECKING:
     import numpy as np
 
     from nrl_core.base.dataset import Level
-    from nrl_core.base.graph import Graph
+    from nrl_core.base.graph import Graph, Matrix
 
 MAX_STEPS = 60
 """A method yields about this many steps at most: enough for a smooth replay, few enough to cost little."""
 SECONDS_PER_ELEMENT = 5e-5
 """What a node or an edge costs a method that has no estimate of its own."""
+
+InsideView = Literal[
+    "matrices", "walks", "step", "visits", "window", "receptive_field", "sampled_neighbours", "memberships"
+]
+"""The views of the Inside tab that call on the method. One that draws an array of `Step.inside` comes with it."""
+
+
+@dataclass(frozen=True)
+class Departure:
+    """One way in which the defaults differ from the paper."""
+
+    text: str
+    """A sentence or two for a student: what we do, and what the paper does."""
+    off: Mapping[str, Value] = field(default_factory=dict)
+    """The settings that do it the paper's way. Empty where no setting does."""
+
+
+@dataclass(frozen=True)
+class Demo:
+    """Bundled or generated data, and settings, on which one parameter visibly matters."""
+
+    data: str
+    why: str
+    """One sentence on why it matters there."""
+    values: tuple[Value, Value] = field(kw_only=True)
+    """Two values of the parameter between which the picture changes. The demo opens on the first."""
+    settings: Mapping[str, Value] = field(default_factory=dict)
+    data_settings: Mapping[str, Value] = field(default_factory=dict)
+    colour: str = ""
+    """The column to colour by, where that is not the class."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +73,14 @@ class Info:
     max_nodes: int | None = None
     max_graphs: int | None = None
     presets: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
-    """Named settings, chosen on validation data."""
+    """Named settings, chosen on validation data. `paper` is added, and turns off every departure that can be."""
+    departures: tuple[Departure, ...] = ()
+    demos: Mapping[str, Demo] = field(default_factory=dict)
+    """By the name of the parameter that each shows."""
+
+    def __post_init__(self) -> None:
+        if paper := {name: value for each in self.departures for name, value in each.off.items()}:
+            object.__setattr__(self, "presets", {**self.presets, "paper": paper})
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,10 +121,39 @@ class Step:
     """What the user should be told, such as a setting that was lowered. The last step's are shown."""
 
 
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """What a training left behind."""
+
+    graph: Graph
+    vectors: np.ndarray
+    inside: Mapping[str, np.ndarray]
+    """The last step's arrays whose names end in `_factor`."""
+    seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class TargetMatrix:
+    """A matrix with a row per node that a method tries to rebuild, and the factors whose product rebuilds it."""
+
+    name: str
+    matrix: Matrix | Callable[[np.ndarray], np.ndarray]
+    """One that is too large to hold is a function from row numbers to those rows, dense."""
+    rebuilt_name: str
+    left: np.ndarray
+    right: np.ndarray | None = None
+    """Without it, the least-squares fit of a held matrix to `left`."""
+    logistic: bool = False
+    """Whether the product goes through the logistic function."""
+    columns: Literal["nodes", "features"] = "nodes"
+
+
 class Method(Parameters):
     """An embedding method: its fields are its parameters, and its file's name is its id."""
 
     info: ClassVar[Info]
+    views: ClassVar[tuple[InsideView, ...]] = ()
+    """What the Inside tab offers, in order. With nothing else to show, it offers `matrices`."""
 
     @property
     def supervised(self) -> bool:
@@ -106,6 +172,14 @@ class Method(Parameters):
     def seconds(self, graph: Graph) -> float:
         """About how long one training takes on one core, to within a factor of two or three."""
         return SECONDS_PER_ELEMENT * (graph.nodes + graph.edges)
+
+    def target(self, trained: Trained, part: int = 0) -> TargetMatrix | None:
+        """What the `matrices` view shows. Without one, it sets the edges beside the cosines of the vectors."""
+        return None
+
+    def target_parts(self, dimensions: int) -> tuple[str, ...]:
+        """Short names to choose from, where parts of a vector this long rebuild different matrices."""
+        return ()
 
     @abstractmethod
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]: ...
