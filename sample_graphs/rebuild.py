@@ -22,6 +22,10 @@ if __name__ == "__main__":
     meetings = sorted(novel.edges(data="weight"), key=lambda edge: (rank[edge[1]], rank[edge[0]]))
     save("les_miserables.csv", meetings, "source", "target", "weight")
 
+    davis = nx.davis_southern_women_graph()
+    visits = [(woman, event) for woman in davis.graph["top"] for event in davis[woman]]
+    save("southern_women.csv", visits, "woman", "event")
+
     pixels, digits = load_digits(return_X_y=True)
     rows = [(number, digit, *pixels[number].astype(int)) for number, digit in enumerate(digits)]
     save("digits.csv", rows, "id", "class", *(f"pixel_{number}" for number in range(64)))

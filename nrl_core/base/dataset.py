@@ -72,6 +72,16 @@ class Dataset(Sendable):
     """What the codes in `graph.node_kinds` stand for."""
     notes: tuple[str, ...] = ()
     """What the reader dropped, merged or assumed, a sentence each."""
+    how_read: str = ""
+    """One sentence on what the reader took for the ends, weight, direction, label and so on. Empty for a named set."""
+    feature_names: tuple[str, ...] = ()
+    """A name for each column of `graph.features`, such as `age` or `town = Oslo`. Empty where they have none."""
+    side_names: tuple[str, ...] = ()
+    """What the first and the second side of a two-mode graph are called."""
+    unprefixed_ids: np.ndarray | None = None
+    """Where the sides share an id, `ids` read `userId:1` and `movieId:1`, and these read `1`."""
+    edge_times: np.ndarray | None = None
+    """When each row of `graph.pairs` first appeared: the file's number, or a date's seconds since 1970; or NaN."""
 
     @property
     def level(self) -> Level:
@@ -80,6 +90,26 @@ class Dataset(Sendable):
     @property
     def display_names(self) -> np.ndarray:
         return self.ids if self.names is None else self.names
+
+    @property
+    def source_ids(self) -> np.ndarray:
+        """The ids as the file has them. They repeat where two sides share one."""
+        return self.ids if self.unprefixed_ids is None else self.unprefixed_ids
+
+    @cached_property
+    def homophily(self) -> tuple[float, float] | None:
+        """The share of edges that join two nodes of one class, and the share expected if edges ignored classes.
+
+        These are the two terms of adjusted homophily (Platonov et al. 2023), over edges with both ends labelled.
+        """
+        if self.labels is None or self.labels.several or self.graph.is_collection:
+            return None
+        ends = self.labels.values[self.graph.pairs]
+        ends = ends[(ends != UNLABELLED).all(axis=1)]
+        if not len(ends):
+            return None
+        shares = np.bincount(ends.ravel()) / ends.size
+        return float((ends[:, 0] == ends[:, 1]).mean()), float(shares @ shares)
 
     @cached_property
     def digest(self) -> str:
@@ -91,6 +121,9 @@ class Dataset(Sendable):
             parts += [labels.names, labels.values] if labels else [None]
         if self.split:
             parts += [self.split.train, self.split.validation, self.split.test]
+        for name, values in (("sides", graph.sides), ("edge_times", self.edge_times)):
+            if values is not None:
+                parts += [name, values]
         digest = hashlib.sha256()
         for part in parts:
             for piece in (part.shape, part.indptr, part.indices, part.data) if sparse.issparse(part) else (part,):
@@ -102,6 +135,8 @@ class Dataset(Sendable):
     def summary(self) -> dict[str, Any]:
         """The counts that `nrl info` prints."""
         graph = self.graph
+        homophily, by_chance = (round(share, 3) for share in self.homophily) if self.homophily else (None, None)
+        sizes = () if graph.sides is None else np.bincount(graph.sides, minlength=2).tolist()
         return {
             "title": self.card.title,
             "level": self.level,
@@ -114,5 +149,10 @@ class Dataset(Sendable):
             "features": 0 if graph.features is None else int(graph.features.shape[1]),
             "classes": len(self.labels.names) if self.labels else 0,
             "labelled": len(self.labels.known) if self.labels else 0,
+            "homophily": homophily,
+            "homophily_by_chance": by_chance,
+            "sides": dict(zip(self.side_names, sizes, strict=False)),
+            "edge_times": self.edge_times is not None,
+            "how_read": self.how_read,
             "notes": list(self.notes),
         }

@@ -34,6 +34,8 @@ class Graph(Sendable):
     """For a collection, the graph of each node: ascending from 0, with no empty graph."""
     node_kinds: np.ndarray | None = None
     """For a collection with discrete node labels, such as atoms, the code of each node's. `features` has them too."""
+    sides: np.ndarray | None = None
+    """For a two-mode graph, such as users and films: True for each node of the second side. Edges join the sides."""
 
     @property
     def nodes(self) -> int:

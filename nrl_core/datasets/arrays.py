@@ -12,8 +12,8 @@ from nrl_core.base.card import Card
 from nrl_core.base.dataset import Dataset, Labels, Split
 from nrl_core.base.graph import Graph
 
-_GRAPH_PARTS = ("adjacency", "features", "graph_index", "node_kinds")
-_DATASET_PARTS = ("ids", "names", "labels", "edge_labels", "split")
+_GRAPH_PARTS = ("adjacency", "features", "graph_index", "node_kinds", "sides")
+_DATASET_PARTS = ("ids", "names", "labels", "edge_labels", "split", "unprefixed_ids", "edge_times")
 _SPLIT_PARTS = ("train", "validation", "test")
 _CSR_PARTS = ("data", "indices", "indptr")
 
@@ -30,6 +30,9 @@ def to_arrays(dataset: Dataset) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         "columns": list(dataset.columns),
         "kind_names": list(dataset.kind_names),
         "notes": list(dataset.notes),
+        "how_read": dataset.how_read,
+        "feature_names": list(dataset.feature_names),
+        "side_names": list(dataset.side_names),
         "parts": {name: _pack(name, part, arrays) for name, part in parts.items() if part is not None},
     }
     return meta, arrays
@@ -44,6 +47,9 @@ def from_arrays(meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Da
         columns={name: parts[f"column_{index}"] for index, name in enumerate(meta["columns"])},
         kind_names=tuple(meta["kind_names"]),
         notes=tuple(meta["notes"]),
+        how_read=meta.get("how_read", ""),
+        feature_names=tuple(meta.get("feature_names", ())),
+        side_names=tuple(meta.get("side_names", ())),
         **{name: parts[name] for name in _DATASET_PARTS if name in parts},
     )
 

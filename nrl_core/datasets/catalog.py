@@ -2,7 +2,8 @@
 
 import os
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -34,7 +35,7 @@ class Remote:
     def local(self) -> Path | None:
         """The copy on this machine, if there is one. NRL_DATA comes first."""
         folder = os.environ.get("NRL_DATA")
-        shared = [Path(folder, path).expanduser() for path in (self.unpacked, self.path) if folder and path]
+        shared = [Path(folder, path).expanduser() for path in (self.path, self.unpacked) if folder and path]
         return next((path for path in (*shared, self.download_path) if path.exists()), None)
 
 
@@ -53,7 +54,9 @@ class Entry:
     """The sliders of a generated set."""
     remotes: tuple[Remote, ...] = ()
     files: tuple[str, ...] = ()
-    """A bundled set's graph in sample_graphs, then its node table."""
+    """A bundled set's graph in sample_graphs, or a downloaded one's in its archive; then its node table."""
+    read_options: Mapping[str, Any] = field(default_factory=dict)
+    sides: tuple[str, ...] = ()
     classes: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()
 
@@ -85,6 +88,8 @@ def entries() -> dict[str, Entry]:
             options=SLIDERS.get(row.get("reader")),
             files=tuple(row.get("files", ())),
             remotes=tuple(Remote(**remote) for remote in downloads.get(name, ())),
+            read_options=row.get("read_options", {}),
+            sides=tuple(row.get("sides", ())),
             classes=tuple(row.get("classes", ())),
             kinds=tuple(row.get("kinds", ())),
         )

@@ -17,9 +17,10 @@ TIMESTAMP = 100_000_000
 def choose_edge_columns(table: Table, options: ReadOptions, notes: Notes) -> ReadOptions:
     """The options with every choice about edges made, and each column spelled as in the table."""
     source, target = _ends(table, options)
+    time = table.column(options.time or NO_COLUMN)
     if not table.has_header and _might_be_header(table, source, target):
         notes.append("Read the first row as an edge, though no other mentions its nodes; header=true skips it.")
-    others = [column for column in table.columns if column not in (source, target, direction_column(table))]
+    others = [column for column in table.columns if column not in (source, target, time, direction_column(table))]
     given = None if options.edge_label is None else table.column(options.edge_label)
     if options.weight is None:
         weight = _weight(table, [column for column in others if column != given], notes)
@@ -29,6 +30,7 @@ def choose_edge_columns(table: Table, options: ReadOptions, notes: Notes) -> Rea
     if unused := [column for column in others if column not in (weight, edge_label) and not _is_blank(table, column)]:
         notes.count_of(len(unused), "edge column", f"Left {{}} unused: {', '.join(unused[:12])}.")
     chosen = {"source_column": source, "target_column": target, "weight": weight, "edge_label": edge_label}
+    chosen["time"] = time
     one_way = one_way_rows(table)
     return options.model_copy(update=chosen).filled(directed=one_way is not None and bool(one_way.any()))
 

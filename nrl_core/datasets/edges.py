@@ -8,11 +8,14 @@ from scipy import sparse
 
 from nrl_core.base.dataset import UNLABELLED, Labels
 from nrl_core.base.graph import Graph, as_csr
+from nrl_core.datasets.advice import Answer, QuestionError
 from nrl_core.datasets.edge_columns import one_way_rows
 from nrl_core.datasets.limits import check_limit
 from nrl_core.datasets.notes import Notes
-from nrl_core.datasets.options import ReadOptions
+from nrl_core.datasets.options import NO_COLUMN, ReadOptions
+from nrl_core.datasets.sides import marked
 from nrl_core.datasets.table import Table, as_labels, cell_text
+from nrl_core.datasets.times import as_times
 from nrl_core.errors import InputError
 
 LIGHTEST, HEAVIEST = 1e-30, 1e30
@@ -28,12 +31,23 @@ class Ends:
 
 
 def edge_ends(table: Table, options: ReadOptions) -> Ends:
-    """Ids are in order of first mention, or in numerical order where all are whole numbers."""
+    """In a two-mode graph the first side comes first, and each id is marked with its side."""
     check_limit(table.name, "edges", len(table.cells))
-    cells = pd.concat([table.text(str(options.source_column)), table.text(str(options.target_column))])
-    codes, ids = pd.factorize(cells)
-    check_limit(table.name, "nodes", len(ids))
-    codes, real = codes.reshape(2, -1), np.flatnonzero(ids != "")
+    columns = [table.text(str(options.source_column)), table.text(str(options.target_column))]
+    if options.two_mode:
+        first, second = (_numbered([column]) for column in columns)
+        codes = np.vstack([first.codes, np.where(second.codes < 0, -1, second.codes + len(first.ids))])
+        ends = Ends(marked(first.ids, 0).append(marked(second.ids, 1)), codes)
+    else:
+        ends = _numbered(columns)
+    check_limit(table.name, "nodes", len(ends.ids))
+    return ends
+
+
+def _numbered(columns: list[pd.Series]) -> Ends:
+    """Ids are in order of first mention, or in numerical order where all are whole numbers."""
+    codes, ids = pd.factorize(pd.concat(columns))
+    codes, real = codes.reshape(len(columns), -1), np.flatnonzero(ids != "")
     if ids[real].str.fullmatch("[0-9]{1,18}").all():
         order = real[np.argsort(ids[real].astype("int64[pyarrow]").to_numpy(), kind="stable")]
     else:
@@ -46,8 +60,8 @@ def edge_ends(table: Table, options: ReadOptions) -> Ends:
 
 def linked(
     table: Table, ends: Ends, ids: pd.Index, options: ReadOptions, notes: Notes, is_matrix: bool = False
-) -> tuple[Graph, Labels | None]:
-    """The graph on these ids, and the class of each of its pairs."""
+) -> tuple[Graph, Labels | None, np.ndarray | None]:
+    """The graph on these ids, and the class and the time of each of its pairs."""
     sources, targets = np.append(ids.get_indexer(ends.ids), -1).astype(np.int32)[ends.codes]
     kept = (sources >= 0) & (targets >= 0)
     if len(kept) and not kept.any():
@@ -68,10 +82,30 @@ def linked(
         rows = np.append(rows, rows[both])
     weights = None if weights is None else weights[rows]
     graph = Graph(merged(sources, targets, weights, len(ids), directed, notes, is_matrix), directed)
-    if not options.edge_label:
-        return graph, None
-    classes = as_labels(table.text(options.edge_label))
-    return graph, Labels(classes.names, _pair_classes(graph, sources, targets, classes.values[rows], notes))
+    if not (options.edge_label or options.time):
+        return graph, None, None
+    is_pair = sources != targets
+    pairs, rows = _pair_numbers(graph, sources[is_pair], targets[is_pair]), rows[is_pair]
+    classes = times = None
+    if options.edge_label:
+        listed = as_labels(table.text(options.edge_label))
+        classes = Labels(listed.names, _pair_classes(len(graph.pairs), pairs, listed.values[rows], notes))
+    if options.time:
+        times = np.full(len(graph.pairs), np.nan)
+        np.fmin.at(times, pairs, _times(table, options.time)[rows])
+        notes.count_of(int(np.isnan(times).sum()), "edge", "Found no time for {}.")
+    return graph, classes, times
+
+
+def _times(table: Table, column: str) -> np.ndarray:
+    values, wrong = as_times(table, column)
+    if wrong.any():
+        row = int(wrong.argmax())
+        raise QuestionError(
+            f"{table.place(row)}: {table.text(column).iloc[row][:40]!r} under {column} is not a time.",
+            (Answer("Ignore the times", {"time": NO_COLUMN}),),
+        )
+    return values
 
 
 def _weights(table: Table, column: str, kept: np.ndarray, notes: Notes) -> np.ndarray:
@@ -128,16 +162,18 @@ def simple_adjacency(pairs: np.ndarray, nodes: int, directed: bool = False) -> s
     return merged(pairs[:, 0], pairs[:, 1], None, nodes, directed, Notes())
 
 
-def _pair_classes(
-    graph: Graph, sources: np.ndarray, targets: np.ndarray, classes: np.ndarray, notes: Notes
-) -> np.ndarray:
-    """The first class listed for each row of `graph.pairs`."""
-    rows = (sources != targets) & (classes != UNLABELLED)
+def _pair_numbers(graph: Graph, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """The row of `graph.pairs` for each edge."""
     keys = np.minimum(sources, targets).astype(np.int64) * graph.nodes + np.maximum(sources, targets)
-    pairs = np.searchsorted(graph.pairs.astype(np.int64) @ [graph.nodes, 1], keys[rows])
+    return np.searchsorted(graph.pairs.astype(np.int64) @ [graph.nodes, 1], keys)
+
+
+def _pair_classes(count: int, pairs: np.ndarray, classes: np.ndarray, notes: Notes) -> np.ndarray:
+    """The first class listed for each pair."""
+    pairs, classes = pairs[classes != UNLABELLED], classes[classes != UNLABELLED]
     found, first = np.unique(pairs, return_index=True)
-    values = np.full(len(graph.pairs), UNLABELLED)
-    values[found] = classes[rows][first]
-    disputed = np.unique(pairs[values[pairs] != classes[rows]])
+    values = np.full(count, UNLABELLED)
+    values[found] = classes[first]
+    disputed = np.unique(pairs[values[pairs] != classes])
     notes.count_of(len(disputed), "pair", "Kept the first class of {} listed with several.")
     return values

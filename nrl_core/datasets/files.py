@@ -16,7 +16,7 @@ from typing import Any
 
 import charset_normalizer
 
-from nrl_core.datasets.limits import LIMITS, check_limit
+from nrl_core.datasets.limits import check_limit, limit
 from nrl_core.errors import InputError, NrlError
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -89,7 +89,7 @@ def open_file(source: Any) -> File:
     """Read a path, a File or an open file such as an upload, and undo its compression."""
     if isinstance(source, io.IOBase):
         stream: Any = source
-        content = stream.getvalue() if hasattr(stream, "getvalue") else stream.read(LIMITS["bytes"] + 1)
+        content = stream.getvalue() if hasattr(stream, "getvalue") else stream.read(limit("bytes") + 1)
         name = PurePath(str(getattr(source, "name", "The data"))).name
         source = File(name, content.encode() if isinstance(content, str) else content)
     elif not isinstance(source, File):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib import resources
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from nrl_core.base.dataset import Dataset, Labels
 from nrl_core.datasets import generated
 from nrl_core.datasets.catalog import Entry
 from nrl_core.datasets.download import Progress, fetch
-from nrl_core.datasets.files import open_file, reading_as
+from nrl_core.datasets.files import File, open_file, open_folder, open_zip, reading_as
 from nrl_core.datasets.options import ReadOptions
 from nrl_core.datasets.parts import PART_OPTIONS, reduced
 from nrl_core.datasets.planetoid import planetoid
@@ -59,14 +59,17 @@ def _from_files(entry: Entry, paths: list[Path], features: tuple[str, ...] | Non
         dataset = planetoid(entry.card, paths)
     else:
         has_lists = entry.reader == "class_lists"
-        nodes = paths[1] if len(paths) > 1 and not has_lists else None
-        dataset = read(paths[0], nodes, ReadOptions(directed=False, features=features)).result()
+        files = _members(paths[0], entry.files) if entry.files and entry.remotes else paths
+        nodes = files[1] if len(files) > 1 and not has_lists else None
+        options = ReadOptions(directed=False, two_mode=bool(entry.sides), features=features, **entry.read_options)
+        dataset = read(files[0], nodes, options).result()
         if has_lists:
             dataset = replace(dataset, labels=_class_lists(paths[1], dataset.ids))
-    labels, ids = dataset.labels, numbered_ids(len(dataset.ids))
+    # Where two sides share ids, a row number would pass for one of them.
+    labels, ids = dataset.labels, numbered_ids(len(dataset.ids)) if dataset.unprefixed_ids is None else dataset.ids
     if labels and entry.classes:
         labels = replace(labels, names=entry.classes)
-    elif labels and entry.origin == "download":
+    elif labels and entry.origin == "download" and not entry.sides:
         labels = replace(labels, names=tuple(f"Class {name.removeprefix('Class ')}" for name in labels.names))
     is_renamed = entry.level == "node" and not np.array_equal(ids, dataset.ids)
     return replace(
@@ -76,8 +79,17 @@ def _from_files(entry: Entry, paths: list[Path], features: tuple[str, ...] | Non
         card=entry.card,
         labels=labels,
         kind_names=dataset.kind_names and (entry.kinds or dataset.kind_names),
+        side_names=entry.sides,
         notes=(),
+        how_read="",
     )
+
+
+def _members(path: Path, names: tuple[str, ...]) -> list[File]:
+    """These files of an archive, or of the folder that holds its content."""
+    folder = open_folder(path) if path.is_dir() else open_zip(open_file(path))
+    openers = {PurePath(name).name: opener for name, opener in folder.items()}
+    return [openers[name]() for name in names]
 
 
 def _class_lists(path: Path, ids: np.ndarray) -> Labels:

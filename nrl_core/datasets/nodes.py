@@ -62,8 +62,9 @@ def described(dataset: Dataset, table: Table, options: ReadOptions, notes: Notes
         labels = as_labels(cells.mask(is_gap, ""))
         notes.count_of(len(dataset.ids) - len(labels.known), "node", f"Left {{}} with no {options.label} unlabelled.")
     wanted = options.features or ()
-    if wanted:
-        features = np.hstack([_feature(table, column, notes) for column in wanted])
+    blocks = [_feature(table, column, notes) for column in wanted]
+    if blocks:
+        features = np.hstack([values for values, _ in blocks])
     taken = {options.id_column, options.name_column, options.label, ROW_INDEX}
     taken |= set(wanted if len(wanted) > MOST_COLOURINGS else ())
     columns = {column: _colouring(table, column) for column in table.columns if column not in taken}
@@ -76,6 +77,7 @@ def described(dataset: Dataset, table: Table, options: ReadOptions, notes: Notes
         graph=replace(dataset.graph, features=features),
         card=replace(dataset.card, labels=options.label or "", features=shown),
         names=names,
+        feature_names=tuple(name for _, block_names in blocks for name in block_names),
         labels=labels if labels and labels.names else None,
         columns={name: values for name, values in columns.items() if not isinstance(values, Labels) or values.names},
     )
@@ -96,11 +98,13 @@ def _colouring(table: Table, column: str) -> Labels | np.ndarray:
     return np.where(np.abs(values) <= np.finfo(np.float32).max, values, np.nan)
 
 
-def _feature(table: Table, column: str, notes: Notes) -> np.ndarray:
+def _feature(table: Table, column: str, notes: Notes) -> tuple[np.ndarray, list[str]]:
+    """The column as one feature, or as one for each of its categories, and their names."""
     values = _colouring(table, column)
     if isinstance(values, Labels):
-        return one_hot(f"The column {column} of {table.name}", values.values, len(values.names))
+        matrix = one_hot(f"The column {column} of {table.name}", values.values, len(values.names))
+        return matrix, [f"{column} = {name}" for name in values.names]
     missing = np.isnan(values)
     notes.count_of(int(missing.sum()), "missing value", f"Filled {{}} of {column} with the mean.")
     mean = 0 if missing.all() else values[~missing].mean()
-    return np.where(missing, mean, values).astype(np.float32)[:, None]
+    return np.where(missing, mean, values).astype(np.float32)[:, None], [column]

@@ -51,13 +51,16 @@ def _only(dataset: Dataset, kept: np.ndarray, part: str) -> Dataset:
     notes.count_of(int((~kept).sum()), "node", f"Dropped {{}} outside {part}.")
     rows, position = np.flatnonzero(kept), np.cumsum(kept) - 1
     features = None if graph.features is None else graph.features[rows]
+    sides, pairs = None if graph.sides is None else graph.sides[rows], kept[graph.pairs].all(axis=1)
     return replace(
         dataset,
-        graph=replace(graph, adjacency=as_csr(graph.adjacency[rows][:, rows]), features=features),
+        graph=replace(graph, adjacency=as_csr(graph.adjacency[rows][:, rows]), features=features, sides=sides),
+        unprefixed_ids=None if dataset.unprefixed_ids is None else dataset.unprefixed_ids[rows],
+        edge_times=None if dataset.edge_times is None else dataset.edge_times[pairs],
         ids=dataset.ids[rows],
         names=None if dataset.names is None else dataset.names[rows],
         labels=dataset.labels and _some(dataset.labels, rows),
-        edge_labels=dataset.edge_labels and _some(dataset.edge_labels, kept[graph.pairs].all(axis=1)),
+        edge_labels=dataset.edge_labels and _some(dataset.edge_labels, pairs),
         split=split and Split(*(position[old[kept[old]]] for old in (split.train, split.validation, split.test))),
         columns={
             name: _some(values, rows) if isinstance(values, Labels) else values[rows]

@@ -24,6 +24,7 @@ from nrl_core.datasets.nodes import aligned, described, join_key, keyed
 from nrl_core.datasets.notes import Notes
 from nrl_core.datasets.options import NO_COLUMN, ReadOptions
 from nrl_core.datasets.parts import reduced
+from nrl_core.datasets.sides import public_ids, table_keys, unmarked, with_sides
 from nrl_core.datasets.table import Table, as_text
 from nrl_core.errors import InputError
 
@@ -41,6 +42,8 @@ class Reading:
     edge_preview: pd.DataFrame | None = None
     """The first rows of the edge table, indexed by their numbers in the file."""
     node_preview: pd.DataFrame | None = None
+    sheets: tuple[str, ...] = ()
+    """The titles of a workbook's sheets, where it has several."""
 
     @property
     def edge_columns(self) -> list[str]:
@@ -99,9 +102,11 @@ def _dataset(content: Content, nodes: Any, reading: Reading) -> Dataset:
     elif {column.lower() for column in (reading.options.label or "", *(reading.options.features or ()))} - {"", "none"}:
         raise InputError(f"{content.name} lists only edges; labels and features need a node table.")
     if edges is None:
-        graph, edge_labels = Graph(sparse.csr_array((len(ids), len(ids)))), None
+        graph, edge_labels, times = Graph(sparse.csr_array((len(ids), len(ids)))), None, None
     else:
-        graph, edge_labels = linked(edges, ends, ids, reading.options, notes, content.is_matrix)
+        graph, edge_labels, times = linked(edges, ends, ids, reading.options, notes, content.is_matrix)
+    keys, side_names = ids, _side_names(reading.options)
+    ids = public_ids(keys, side_names) if side_names else keys
     dataset = Dataset(
         replace(graph, features=content.features),
         ids.to_numpy(object),
@@ -109,13 +114,20 @@ def _dataset(content: Content, nodes: Any, reading: Reading) -> Dataset:
         content.labels,
         content.split,
         edge_labels=edge_labels,
+        edge_times=times,
     )
+    if side_names:
+        dataset = with_sides(dataset, keys, side_names)
     if table is not None:
         dataset = described(dataset, table, reading.options, notes)
     if edges is None:
         dataset = replace(dataset, graph=_nearest_graph(content.name, dataset, reading.options, notes))
     _note_lookalikes(ids, notes)
     return replace(dataset, notes=tuple(notes))
+
+
+def _side_names(options: ReadOptions) -> tuple[str, ...]:
+    return (str(options.source_column), str(options.target_column)) if options.two_mode else ()
 
 
 def _note_lookalikes(ids: pd.Index, notes: Notes) -> None:
@@ -160,7 +172,11 @@ def _joined(
         raise InputError(f"{content.name} was read as vectors, which take their labels from a column of their own.")
     table = node_table(nodes, reading.options.node_header, ids, notes)
     reading.node_preview = _preview(table)
-    column, called = join_key(table, ids, own, reading.options.id_column)
+    side_names = _side_names(reading.options)
+    column, called = join_key(table, unmarked(ids)[0] if side_names else ids, own, reading.options.id_column)
+    if side_names:
+        keys = table_keys(table, column, ids, side_names)
+        table, called = replace(table, cells=table.cells.assign(**{column: keys.array})), ids
     reading.options = reading.options.model_copy(update={"id_column": column, "node_header": table.has_header})
     table, listed = keyed(table, column, notes)
     extra, unlisted = listed.difference(called, sort=False), called.difference(listed, sort=False)
@@ -171,6 +187,8 @@ def _joined(
     else:
         notes.count_of(len(extra), "isolated node", f"Kept {{}} that only {table.name} lists.")
         called = order = listed.append(unlisted) if own is None else ids.append(extra)
+        if side_names:
+            called = order = order[np.argsort(unmarked(order)[1], kind="stable")]
     check_limit(table.name, "nodes", len(order))
     table = aligned(table, listed, called)
     if own is not None:

@@ -26,6 +26,11 @@ ADJACENCY = ("network", "adjacency", "adj", "adjmatrix", "a", "w", "graph", "mat
 EDGE_LISTS = ("edgeindex", "edges")
 FEATURES = ("features", "nodefeatures", "attributes", "attr", "attrmatrix", "attrb", "x", "fea", "feat")
 CLASSES = ("group", "labels", "label", "nodelabels", "y", "gnd", "class")
+MASKS = tuple(
+    tuple(form.format(word) for word in words for form in ("{}mask", "{}masks", "{}idx", "idx{}", "{}index"))
+    for words in (("train",), ("val", "valid", "validation"), ("test",))
+)
+ALL_MASKS = tuple(name for names in MASKS for name in names)
 
 
 def matrix_content(
@@ -94,7 +99,7 @@ def read_npz(file: File) -> Content:
             if key.endswith("indptr") and (stem := key.removesuffix("indptr")) + "shape" in archive:
                 parts = tuple(archive[stem + part] for part in ("data", "indices", "indptr"))
                 arrays[stem or "matrix"] = sparse.csr_array(parts, shape=tuple(archive[stem + "shape"]))
-            elif known.plain(key) in (*ADJACENCY, *EDGE_LISTS, *FEATURES, *CLASSES, "edgeweight", "arr0"):
+            elif known.plain(key) in (*ADJACENCY, *EDGE_LISTS, *FEATURES, *CLASSES, *ALL_MASKS, "edgeweight", "arr0"):
                 arrays[key] = archive[key]
         return arrays_content(file.name, arrays)
 
@@ -121,10 +126,31 @@ def arrays_content(name: str, found: Mapping[str, Any], nodes: int = 0) -> Conte
     content, count = matrix_content(name, matrix), matrix.shape[0]
     features = None if features is None or features is matrix else as_features(name, features, count)
     labels = None if classes is None or classes is matrix else as_classes(name, classes, count)
-    masks = [first((f"{part}mask",)) for part in ("train", "val", "test")]
-    has_split = all(mask is not None and mask.shape == (count,) for mask in masks)
-    split = Split(*map(np.flatnonzero, masks)) if has_split else None
+    split = _split(name, [first(names) for names in MASKS], count, content.notes)
     return replace(content, features=features, labels=labels, split=split)
+
+
+def _split(name: str, parts: list[Any], count: int, notes: Notes) -> Split | None:
+    """From three masks or lists of rows. Of several splits, stacked either way, the first."""
+    if all(part is None for part in parts):
+        return None
+    rows = [None if part is None else _chosen_rows(part, count) for part in parts]
+    found = [each for each in rows if each is not None and len(each)]
+    if len(found) < 3 or np.bincount(np.concatenate(found)).max() > 1:
+        notes.append(f"Left the split in {name} unused: it needs separate training, validation and test nodes.")
+        return None
+    if (splits := parts[0].size // count) > 1:
+        notes.append(f"Used the first of the {splits} splits in {name}.")
+    return Split(*found)
+
+
+def _chosen_rows(part: np.ndarray, count: int) -> np.ndarray | None:
+    if part.ndim == 2 and count in part.shape:
+        part = part[:, 0] if len(part) == count else part[0]
+    if part.shape == (count,):
+        return np.flatnonzero(part)
+    is_list = part.ndim == 1 and part.dtype.kind in "iu" and ((part >= 0) & (part < count)).all()
+    return np.unique(part).astype(np.int64) if is_list else None
 
 
 def _from_pairs(name: str, pairs: np.ndarray, weights: np.ndarray | None, nodes: int) -> sparse.coo_array:

@@ -12,7 +12,7 @@ from nrl_core.base.graph import Graph, Matrix
 from nrl_core.base.record import MANIFEST, Record
 from nrl_core.datasets.arrays import from_arrays
 from nrl_core.datasets.files import File, open_zip, reading_as
-from nrl_core.datasets.limits import LIMITS, check_limit
+from nrl_core.datasets.limits import check_limit, limit
 from nrl_core.errors import DamagedError, InputError, StoreError
 
 RUN, DATA = "run", "data"
@@ -73,11 +73,14 @@ def _check_graph(name: str, graph: Graph, kinds: int) -> None:
     require(adjacency.indices.dtype == np.int32 and adjacency.has_canonical_format, "edges")
     require((adjacency.data > 0).all() and (graph.directed or not (adjacency != adjacency.T).nnz), "edges")
     if graph.features is not None:
-        require(are_numbers(graph.features, nodes) and graph.features.shape[1] <= LIMITS["nodes"], "features")
+        require(are_numbers(graph.features, nodes) and graph.features.shape[1] <= limit("nodes"), "features")
     if (index := graph.graph_index) is not None:
         require(are_codes(index, (nodes,), nodes) and index[0] == 0 and np.isin(np.diff(index), (0, 1)).all(), "graphs")
         require(np.array_equal(*index[np.stack(adjacency.nonzero())]), "graphs")
     require(graph.node_kinds is None or are_codes(graph.node_kinds, (nodes,), kinds or nodes), "kinds of node")
+    if (sides := graph.sides) is not None:
+        require(sides.dtype == bool and sides.shape == (nodes,) and not graph.is_collection, "sides")
+        require(np.not_equal(*sides[np.stack(adjacency.nonzero())]).all(), "sides")
 
 
 def _check_labels(labels: Labels | None, rows: int) -> None:
@@ -93,9 +96,16 @@ def read_data(file: File) -> Dataset:
         data = from_arrays(record.facts["dataset"], record.arrays)
         _check_graph(file.name, data.graph, len(data.kind_names))
         rows = data.graph.rows
-        require(all(each.shape == (rows,) and are_texts(each) for each in (data.ids, data.display_names)), "ids")
+        spellings = (data.ids, data.source_ids, data.display_names)
+        require(all(each.shape == (rows,) and are_texts(each) for each in spellings), "ids")
         require(len(set(data.ids)) == rows, "ids")
         require(are_texts([*vars(data.card).values(), *data.notes, *data.kind_names, *data.columns]), "description")
+        require(are_texts([data.how_read, *data.side_names, *data.feature_names]), "description")
+        width = 0 if data.graph.features is None else data.graph.features.shape[1]
+        require(len(data.feature_names) in (0, width), "features")
+        require(len(data.side_names) == (0 if data.graph.sides is None else 2), "sides")
+        if (times := data.edge_times) is not None:
+            require(times.dtype == np.float64 and times.shape == (len(data.graph.pairs),), "edge times")
         _check_labels(data.labels, rows)
         _check_labels(data.edge_labels, len(data.graph.pairs))
         for column in data.columns.values():
