@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from nrl_core.algorithms.kernels.shared.counts import histograms
-from nrl_core.algorithms.kernels.shared.refinement import colour_rounds
+from nrl_core.algorithms.kernels.wl_kernel.model import colour_rounds
 from nrl_core.base.graph import Graph, as_csr
 from nrl_core.base.record import Record
 from nrl_core.datasets.edges import simple_adjacency
@@ -39,14 +39,14 @@ def _gin_gaps(graph: Graph, seed: int) -> np.ndarray:
     """After each layer, the distance between the two graphs' summed node vectors."""
     import torch
 
-    from nrl_core.algorithms.pooling.gin.model import Isomorphism
+    from nrl_core.algorithms.pooling.gin.model import GINEncoder
     from nrl_core.algorithms.pooling.shared.batch import GraphBatch
     from nrl_core.backends.training import device
 
     batch = GraphBatch(graph.simple, np.diff(graph.offsets), torch.ones(graph.nodes, 1, device=device()))
     with torch.random.fork_rng(), torch.no_grad():
         torch.manual_seed(seed)
-        layers = [batch.features, *Isomorphism(1, WIDTH, ROUNDS, "sum").to(device()).node_states(batch)]
+        layers = [batch.features, *GINEncoder(1, WIDTH, ROUNDS, "sum").to(device()).node_states(batch)]
         summaries = [batch.readout(states, "sum").numpy(force=True) for states in layers]
     return np.array([np.linalg.norm(first - second) for first, second in summaries])
 

@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from nrl_core.algorithms.kernels.awe.anonymous_walks import STUCK, Sampler, distributions, patterns
+from nrl_core.algorithms.kernels.awe.model import STUCK, PatternSampler, distributions, patterns
 
 
 def exact_chances(graph, length):
@@ -22,7 +22,7 @@ def exact_chances(graph, length):
 
 
 def sampled(collection, length, walks):
-    return list(distributions(Sampler(collection, length, 0), walks))[-1].features ** 2
+    return list(distributions(PatternSampler(collection, length, 0), walks))[-1].features ** 2
 
 
 def test_the_patterns_are_counted_by_the_bell_numbers():

@@ -7,8 +7,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from nrl_core.algorithms.kernels.graphlet_kernel.graphlets import graphlet_counts
-from nrl_core.algorithms.kernels.random_walk_kernel import label_walks
+from nrl_core.algorithms.kernels.graphlet_kernel.model import graphlet_counts
+from nrl_core.algorithms.kernels.random_walk_kernel import model as label_walks
 
 COSINE = {"normalise": True, "gaussian": False}
 

@@ -42,7 +42,8 @@ def summaries(encoder, batch):
 @pytest.mark.parametrize(("name", "settings"), NETWORKS)
 def test_a_graph_gets_one_vector_whatever_its_batch_and_node_order(mixed, name, settings):
     rows, collection = np.arange(mixed.rows), Collection(mixed)
-    learner = catalog.algorithm(name, settings).learner(collection, Inputs(mixed, 2, Examples(rows, rows % 2)))
+    method, inputs = catalog.algorithm(name, settings), Inputs(mixed, 2, Examples(rows, rows % 2))
+    learner = method.learner(collection, inputs) if method.supervised else method.learner(collection)
     list(learner.to(device()).losses())  # Gives the normalisation its statistics.
     model = getattr(learner, "average", learner)
     together = summaries(model.encoder, collection.batch(rows))

@@ -9,12 +9,14 @@ from torch.testing import assert_close
 from torch_geometric import nn as pyg
 from torch_geometric.utils import to_dense_adj, to_dense_batch
 
-from nrl_core.algorithms.pooling.diffpool.model import SoftPooling
-from nrl_core.algorithms.pooling.gin.model import IsomorphismLayer
+from nrl_core.algorithms.pooling.diffpool.model import DiffPoolEncoder
+from nrl_core.algorithms.pooling.gin.model import GINLayer
+from nrl_core.algorithms.pooling.gpool.model import ProjectionScore
 from nrl_core.algorithms.pooling.infograph.model import jensen_shannon_loss
+from nrl_core.algorithms.pooling.sagpool.model import SelfAttentionScore
 from nrl_core.algorithms.pooling.shared.collection import DEGREES, Collection, degree_features
-from nrl_core.algorithms.pooling.shared.top_k import ProjectionScore, SelfAttentionScore, best_nodes
-from nrl_core.algorithms.pooling.sortpool.model import SortPooling
+from nrl_core.algorithms.pooling.shared.top_k import top_rank
+from nrl_core.algorithms.pooling.sortpool.model import SortPoolEncoder
 
 
 @pytest.fixture(autouse=True)
@@ -65,7 +67,7 @@ def test_products_grouped_by_size_match_one_padded_block(batch):
     states = batch.features.requires_grad_()
     left = states[:, :3].sin()
     padded_left, padded_right = (to_dense_batch(rows, owners(batch))[0] for rows in (left, states))
-    assert_same_with_gradient(batch.products(left, states), padded_left.mT @ padded_right, states)
+    assert_same_with_gradient(batch.products(left, states)[0], padded_left.mT @ padded_right, states)
 
 
 def test_one_large_graph_does_not_pad_the_others(collect):
@@ -75,7 +77,7 @@ def test_one_large_graph_does_not_pad_the_others(collect):
 
 
 def test_gin_layer_matches_pyg(batch):
-    ours = IsomorphismLayer(4, 8, learn_epsilon=True)
+    ours = GINLayer(4, 8, learn_epsilon=True)
     ours.epsilon.data.fill_(0.3)
     theirs = pyg.GINConv(ours.mlp, eps=0.3)
     states = batch.features.requires_grad_()
@@ -84,9 +86,10 @@ def test_gin_layer_matches_pyg(batch):
 
 def test_sagpool_keeps_the_nodes_and_edges_that_pyg_keeps(batch):
     ours, theirs = SelfAttentionScore(4), pyg.SAGPooling(4, 0.5, GNN=pyg.GCNConv)
-    theirs.gnn.lin.weight.data, theirs.select.weight.data = ours.score.weight.data, torch.ones(1, 1)
-    scores, gates = ours(batch.convolution, batch.features)
-    kept = best_nodes(batch, scores, 0.5)
+    theirs.gnn.lin.weight.data, theirs.select.weight.data = ours.theta.weight.data, torch.ones(1, 1)
+    scores = ours(batch.convolution, batch.features)
+    gates = scores.tanh()
+    kept = top_rank(batch, scores, 0.5)
     features, links, _, _, nodes, _ = theirs(batch.features, edges(batch), batch=owners(batch))
     assert kept.tolist() == sorted(nodes.tolist())
     assert_close((batch.features * gates)[nodes], features)
@@ -96,10 +99,11 @@ def test_sagpool_keeps_the_nodes_and_edges_that_pyg_keeps(batch):
 
 def test_gpool_keeps_the_nodes_that_pyg_keeps(batch):
     ours, theirs = ProjectionScore(4), pyg.TopKPooling(4, 0.5, nonlinearity="sigmoid")
-    theirs.select.weight.data = ours.direction.data.T
-    scores, gates = ours(batch.convolution, batch.features)
+    theirs.select.weight.data = ours.p.data.T
+    scores = ours(batch.features)
+    gates = scores.sigmoid()
     features, *_, nodes, _ = theirs(batch.features, edges(batch), batch=owners(batch))
-    assert best_nodes(batch, scores, 0.5).tolist() == sorted(nodes.tolist())
+    assert top_rank(batch, scores, 0.5).tolist() == sorted(nodes.tolist())
     assert_close((batch.features * gates)[nodes], features)
 
 
@@ -111,7 +115,7 @@ def test_squaring_links_the_kept_nodes_within_two_hops(batch):
 
 
 def test_sortpool_reads_the_sequence_that_pyg_sorts(batch):
-    encoder, colours = SortPooling(4, 8, layers=2, kept=9), [batch.features]
+    encoder, colours = SortPoolEncoder(4, 8, layers=2, k=9), [batch.features]
     for layer in encoder.layers:
         colours.append((batch.neighbour_mean @ layer(colours[-1])).tanh())
     rows = pyg.SortAggregation(9)(torch.cat(colours[1:], dim=1), owners(batch)).view(len(batch.sizes), 9, -1)
@@ -120,7 +124,7 @@ def test_sortpool_reads_the_sequence_that_pyg_sorts(batch):
 
 
 def test_diffpool_coarsens_as_pyg_does_and_its_losses_match_dense_ones(batch):
-    encoded = SoftPooling(4, 8, 2, [5, 2], "sum", link=2, entropy=0.5)(batch)
+    encoded = DiffPoolEncoder(4, 8, 2, [5, 2], "sum", link=2, entropy=0.5)(batch)
     first, second = encoded.inside["assignment_1"], encoded.inside["assignment_2"]
     shares, mask = to_dense_batch(first, owners(batch))
     adjacency = to_dense_adj(edges(batch), owners(batch))

@@ -6,16 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
-from nrl_core.algorithms.kernels.kernel_method import (
-    KernelMethod,
-    gaussian_field,
-    normalise_field,
-)
+from nrl_core.algorithms.kernels import costs
+from nrl_core.algorithms.kernels.base import KernelMethod, gaussian_field, normalise_field
 from nrl_core.method import Info, Inputs, Step
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
-    from nrl_core.algorithms.kernels.shared.picture import Stage
+    from nrl_core.algorithms.kernels.shared.kernel_pca import Stage
     from nrl_core.base.graph import Graph
 
 
@@ -56,26 +53,24 @@ class AnonymousWalks(KernelMethod):
     normalise: bool = normalise_field(False)
     gaussian: bool = gaussian_field(True)
 
-    def tallies(self, graph: Graph) -> float:
-        return graph.rows * 3.4 ** (self.walk_length - 2)
-
-    def visits(self, graph: Graph) -> float:
-        """A step of a walk costs as much as ten edges followed in order, and learning from it three times that."""
-        return graph.rows * self.walks_per_graph * self.walk_length * (10 if self.variant == "feature-based" else 30)
-
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:
-        from nrl_core.algorithms.kernels.awe.anonymous_walks import Sampler, distributions
+        from nrl_core.algorithms.kernels.awe.model import PatternSampler, distributions
 
-        return distributions(Sampler(graph, self.walk_length, seed), self.walks_per_graph)
+        return distributions(PatternSampler(graph, self.walk_length, seed), self.walks_per_graph)
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
         return super().steps(inputs, seed) if self.variant == "feature-based" else self._learn(inputs.graph, seed)
 
     def _learn(self, graph: Graph, seed: int) -> Iterator[Step]:
-        from nrl_core.algorithms.kernels.awe.anonymous_walks import Sampler, learn
+        from nrl_core.algorithms.kernels.awe.model import PatternSampler, learn
 
-        sampler = Sampler(graph, self.walk_length, seed)
+        sampler = PatternSampler(graph, self.walk_length, seed)
         for step in learn(sampler, self.walks_per_graph, self.dimensions, self.learning_rate, seed):
             if step.progress == 1:
-                step = replace(step, gram=self.comparison.gram(self.comparison.rescale(step.vectors)))
+                step = replace(step, gram=self.similarity.gram(self.similarity.rescale(step.vectors)))
             yield step
+
+    def counting(self, graph: Graph) -> costs.Counting:
+        return costs.anonymous_walks(
+            graph, self.walk_length, self.walks_per_graph, learnt=self.variant == "data-driven"
+        )

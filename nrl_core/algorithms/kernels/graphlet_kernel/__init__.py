@@ -5,22 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.kernels.kernel_method import (
-    KernelMethod,
-    dimensions_field,
-    gaussian_field,
-    normalise_field,
-)
+from nrl_core.algorithms.kernels import costs
+from nrl_core.algorithms.kernels.base import KernelMethod, dimensions_field, gaussian_field, normalise_field
 from nrl_core.method import Info
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
-    from nrl_core.algorithms.kernels.shared.picture import Stage
+    from nrl_core.algorithms.kernels.shared.kernel_pca import Stage
     from nrl_core.base.graph import Graph
-
-MOST_WORK = 5e10
-"""Sets of four nodes that the search for cliques may visit: about a minute's worth."""
 
 
 class Graphlet(KernelMethod):
@@ -37,11 +29,10 @@ class Graphlet(KernelMethod):
         idea="Graphs are similar if they hold the same mix of small shapes, such as triangles, stars and squares.",
         when="The graphs are small and have no node labels, and local shapes such as triangles matter.",
         paper="Shervashidze, Vishwanathan, Petri, Mehlhorn and Borgwardt, Efficient Graphlet Kernels for Large Graph"
-        " Comparison, AISTATS 2009",
+        " Similarity, AISTATS 2009",
         equation=r"f_G[g] = \big|\{S \subseteq V_G : G[S] \cong g\}\big|, \quad k(G, H) = f_G^\top f_H",
         level="graph",
     )
-    cost = Cost(time=2, memory=4)
 
     size: int = number(4, 3, 4, "How many nodes the largest shape has.", main=True)
     scale: Literal["logarithm", "share"] = choice(
@@ -51,20 +42,11 @@ class Graphlet(KernelMethod):
     normalise: bool = normalise_field(False)
     gaussian: bool = gaussian_field(True)
 
-    def visits(self, graph: Graph) -> float:
-        most_shared_neighbours = graph.degrees[graph.pairs].min(axis=1).astype(float)
-        return float(most_shared_neighbours @ most_shared_neighbours / 12)
-
-    def unfit(self, graph: Graph) -> str | None:
-        if self.visits(graph) > MOST_WORK:
-            return "The graphlet kernel counts every clique of four nodes, and these graphs are too dense for that."
-        return super().unfit(graph)
-
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:
         import numpy as np
 
-        from nrl_core.algorithms.kernels.graphlet_kernel.graphlets import graphlet_counts
-        from nrl_core.algorithms.kernels.shared.picture import Stage
+        from nrl_core.algorithms.kernels.graphlet_kernel.model import graphlet_counts
+        from nrl_core.algorithms.kernels.shared.kernel_pca import Stage
 
         counts = graphlet_counts(graph)
         for size in range(2, self.size + 1):
@@ -74,3 +56,11 @@ class Graphlet(KernelMethod):
             else:
                 features = np.log1p(np.column_stack([count for shape, count in counts.items() if len(shape) <= size]))
             yield Stage((size - 2) / (self.size - 2), features)
+
+    def counting(self, graph: Graph) -> costs.Counting:
+        return costs.graphlets(graph)
+
+    def unfit(self, graph: Graph) -> str | None:
+        if self.counting(graph).visits > costs.MOST_CLIQUE_VISITS:
+            return "The graphlet kernel counts every clique of four nodes, and these graphs are too dense for that."
+        return super().unfit(graph)

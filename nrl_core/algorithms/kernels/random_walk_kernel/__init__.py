@@ -6,17 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.kernels.kernel_method import (
-    KernelMethod,
-    LabelSource,
-    labels_field,
-)
+from nrl_core.algorithms.kernels import costs
+from nrl_core.algorithms.kernels.base import KernelMethod, LabelSource, labels_field
 from nrl_core.method import Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    from nrl_core.algorithms.kernels.shared.picture import Stage
+    from nrl_core.algorithms.kernels.shared.kernel_pca import Stage
     from nrl_core.base.graph import Graph
 
 
@@ -41,20 +37,15 @@ class RandomWalk(KernelMethod):
         uses=frozenset({"features"}),
         presets={"gaussian": {"decay": 0.5, "normalise": False, "gaussian": True}},
     )
-    cost = Cost(time=0.5, memory=0.6)
 
     walk_length: int = number(5, 1, 10, "How many nodes the longest walk visits.", main=True)
     decay: float = number(0.1, 0.001, 1, "Each further step multiplies a walk's weight by this.", main=True, log=True)
     node_labels: LabelSource = labels_field()
 
-    def tallies(self, graph: Graph) -> float:
-        branching = 1 if self.node_labels == "none" else max(graph.simple.nnz / graph.nodes - 1, 1)
-        return min(graph.nodes * sum(branching**steps for steps in range(self.walk_length)), 2e7 + 3 * graph.nodes)
-
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:
-        from nrl_core.algorithms.kernels.random_walk_kernel.label_walks import walk_counts
+        from nrl_core.algorithms.kernels.random_walk_kernel.model import walk_counts
         from nrl_core.algorithms.kernels.shared.counts import node_labels
-        from nrl_core.algorithms.kernels.shared.picture import accumulate
+        from nrl_core.algorithms.kernels.shared.kernel_pca import accumulate
 
         longest = self.walk_length - 1
         counts = walk_counts(graph, node_labels(graph, self.node_labels), longest)
@@ -64,3 +55,6 @@ class RandomWalk(KernelMethod):
             reached = 1 + round(stage.progress * longest)
             note = f"walk_length was lowered from {self.walk_length} to {reached}: longer walks are of too many kinds."
             yield replace(stage, progress=1.0, notes=(note,))
+
+    def counting(self, graph: Graph) -> costs.Counting:
+        return costs.random_walks(graph, self.walk_length, labelled=self.node_labels != "none")

@@ -5,22 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.kernels.kernel_method import (
-    KernelMethod,
-    LabelSource,
-    labels_field,
-)
+from nrl_core.algorithms.kernels import costs
+from nrl_core.algorithms.kernels.base import KernelMethod, LabelSource, labels_field
 from nrl_core.method import Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    from nrl_core.algorithms.kernels.shared.picture import Stage
+    from nrl_core.algorithms.kernels.shared.kernel_pca import Stage
     from nrl_core.base.graph import Graph
-
-
-MOST_WORK = 2e10
-"""Edges that the searches may visit: about a minute's worth."""
-USUAL_KINDS = 20
 
 
 class ShortestPath(KernelMethod):
@@ -44,27 +36,19 @@ class ShortestPath(KernelMethod):
     max_distance: int = number(30, 1, 200, "Nodes further apart than this are not counted.", main=True, log=True)
     node_labels: LabelSource = labels_field()
 
-    def visits(self, graph: Graph) -> float:
-        offsets = graph.offsets
-        entries = graph.simple.indptr[offsets].astype(float)
-        return float((offsets[1:] - offsets[:-1]) @ (entries[1:] - entries[:-1]))
-
-    def tallies(self, graph: Graph) -> float:
-        """A graph has no more than a count for each pair of nodes, or for each two labels at each usual distance."""
-        sizes = (graph.offsets[1:] - graph.offsets[:-1]).astype(float)
-        kinds = 1 if self.node_labels == "none" else USUAL_KINDS
-        return float((sizes**2).clip(max=kinds**2 * (sizes**0.5).clip(max=self.max_distance)).sum())
-
-    def unfit(self, graph: Graph) -> str | None:
-        if self.visits(graph) > MOST_WORK:
-            return "The shortest path kernel searches from every node, and these graphs are too large for that."
-        return super().unfit(graph)
-
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:
         from nrl_core.algorithms.kernels.shared.counts import histograms, node_labels
-        from nrl_core.algorithms.kernels.shared.picture import Stage
-        from nrl_core.algorithms.kernels.shortest_path_kernel.shortest_paths import path_counts
+        from nrl_core.algorithms.kernels.shared.kernel_pca import Stage
+        from nrl_core.algorithms.kernels.shortest_path_kernel.model import path_counts
 
         labels = node_labels(graph, self.node_labels)
         yield Stage(0.0, histograms(graph, labels))
         yield Stage(1.0, path_counts(graph, labels, self.max_distance))
+
+    def counting(self, graph: Graph) -> costs.Counting:
+        return costs.shortest_paths(graph, self.max_distance, labelled=self.node_labels != "none")
+
+    def unfit(self, graph: Graph) -> str | None:
+        if self.counting(graph).visits > costs.MOST_SEARCH_VISITS:
+            return "The shortest path kernel searches from every node, and these graphs are too large for that."
+        return super().unfit(graph)

@@ -5,20 +5,19 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.pooling import base
+from nrl_core.algorithms.pooling import base, costs
 from nrl_core.method import Info, Step
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
     from nrl_core.algorithms.pooling.shared.collection import Collection
-    from nrl_core.algorithms.pooling.shared.layers import Encoder
+    from nrl_core.algorithms.pooling.shared.layers import GraphEncoder
     from nrl_core.base.graph import Graph
 
 MAX_CLUSTERS = 100
 
 
-class DiffPool(base.SupervisedNetwork):
+class DiffPool(base.GraphNetwork):
     """At each level one network embeds the nodes and another assigns them to clusters, the next level's nodes.
 
     Every graph gets the same number of clusters: `ratio` times the median graph's nodes, and at most 100. The input
@@ -48,7 +47,6 @@ class DiffPool(base.SupervisedNetwork):
         level="graph",
         uses=frozenset({"features"}),
     )
-    cost = Cost(time=1.6, memory=1.7)
 
     ratio: float = number(0.25, 0.1, 0.75, "Clusters per node of a typical graph, at each level.", main=True)
     levels: int = number(2, 1, 3, "How many times the graph is coarsened.", main=True)
@@ -57,24 +55,17 @@ class DiffPool(base.SupervisedNetwork):
     layers: int = base.layers(3)
     readout: base.Readout = base.readout("sum")
 
-    def extra_values(self, graph: Graph) -> float:
-        return 10 * self.clusters(base.median_size(graph))[0] + self.kept_values(graph) / graph.nodes
-
-    def kept_values(self, graph: Graph) -> float:
-        counts = self.clusters(base.median_size(graph))
-        return graph.nodes * counts[0] + graph.rows * sum(count * (2 * count + self.dimensions) for count in counts)
-
     def clusters(self, median_size: int) -> list[int]:
         counts = [median_size]
         for _ in range(self.levels):
             counts.append(min(math.ceil(self.ratio * counts[-1]), MAX_CLUSTERS))
         return counts[1:]
 
-    def encoder(self, collection: Collection) -> Encoder:
-        from nrl_core.algorithms.pooling.diffpool.model import SoftPooling
+    def encoder(self, collection: Collection) -> GraphEncoder:
+        from nrl_core.algorithms.pooling.diffpool.model import DiffPoolEncoder
 
         clusters = self.clusters(collection.median_size)
-        return SoftPooling(
+        return DiffPoolEncoder(
             collection.width,
             self.dimensions,
             self.layers,
@@ -98,3 +89,6 @@ class DiffPool(base.SupervisedNetwork):
         if self.ratio * collection.median_size > MAX_CLUSTERS:
             notes.append(f"The first level was lowered to {MAX_CLUSTERS} clusters, the most that DiffPool takes.")
         return tuple(notes)
+
+    def workload(self, graph: Graph) -> costs.Workload:
+        return costs.diffpool(graph, self.layers, self.dimensions, self.clusters(base.median_size(graph)))

@@ -1,10 +1,20 @@
-"""DiffPool's network. The input graphs stay sparse; only the coarsened ones, all of one size, are dense."""
+"""DiffPool in the paper's symbols and order. Each level of pooling computes
+
+    Z  = GNN_embed(A, X)            the nodes' embeddings           (Eq. 5)
+    S  = softmax(GNN_pool(A, X))    their shares in the clusters    (Eq. 6)
+    X' = SᵀZ                        the clusters' features          (Eq. 3)
+    A' = SᵀAS                       the coarsened graph             (Eq. 4)
+
+and adds a link prediction loss L_LP and an entropy loss L_E to the classifier's (Section 3.3).
+"""
+
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from nrl_core.algorithms.pooling.shared.batch import GraphBatch
-from nrl_core.algorithms.pooling.shared.layers import Encoded, Encoder, Norm
+from nrl_core.algorithms.pooling.shared.layers import BatchNorm, Encoded, GraphEncoder
 from nrl_core.backends.sparse import Sparse, tensor
 
 SHARPNESS = 6
@@ -13,34 +23,83 @@ SMOOTHING_HOPS = 3
 LEAST_USE = 0.01
 
 
-class Convolutions(nn.Module):
-    """Layers of relu(norm(W [x, Â x])), which see a node and its neighbourhood apart."""
+class Level(NamedTuple):
+    """One pooling of a batch. The coarsened graphs are all of one size, so they are dense: graphs × clusters × …"""
+
+    S: Tensor
+    X: Tensor
+    A: Tensor
+    StS: Tensor
+    """SᵀS, for the shares that the input graph's nodes have in these clusters."""
+    L_E: Tensor
+
+
+class DiffPoolEncoder(GraphEncoder):
+    def __init__(
+        self, inputs: int, width: int, layers: int, clusters: list[int], readout: str, link: float, entropy: float
+    ) -> None:
+        super().__init__()
+        self.gnn_embed = nn.ModuleList([EmbeddingGNN(inputs, width, layers)])
+        self.gnn_embed.extend(EmbeddingGNN(width, width, 1) for _ in clusters)
+        self.gnn_pool = nn.ModuleList([PoolingGNN(inputs, width, layers, clusters[0], SMOOTHING_HOPS)])
+        self.gnn_pool.extend(PoolingGNN(width, width, 1, count, 1) for count in clusters[1:])
+        self.width, self.readout, self.link, self.entropy = width * len(self.gnn_embed), readout, link, entropy
+
+    def forward(self, batch: GraphBatch) -> Encoded:
+        # The input graphs are sparse and differ in size, so the batch takes the products graph by graph.
+        Z = self.gnn_embed[0](batch.convolution, batch.features)
+        S, L_E = softmax_and_entropy(balanced(batch, self.gnn_pool[0](batch.convolution, batch.features)))
+        readouts = [batch.readout(Z, self.readout)]
+        X, A, StS = batch.products(S, Z, batch.neighbour_sum @ S, S)
+        levels = [Level(S, X, A, StS, L_E)]
+        L_LP = link_prediction_loss(batch, levels[0])
+
+        # The coarsened graphs take the same steps, densely. The last one is only embedded.
+        for depth in range(1, len(self.gnn_embed)):
+            _, X, A, StS, _ = levels[-1]
+            neighbour_mean = A / (A.sum(dim=2, keepdim=True) + 1)
+            Z = self.gnn_embed[depth](neighbour_mean, X)
+            readouts.append(getattr(Z, "amax" if self.readout == "max" else self.readout)(dim=1))
+            if depth < len(self.gnn_pool):
+                S, L_E = softmax_and_entropy(self.gnn_pool[depth](neighbour_mean, X))
+                levels.append(Level(S, S.mT @ Z, S.mT @ A @ S, S.mT @ StS @ S, L_E))
+                L_LP = L_LP + link_prediction_loss(batch, levels[-1])
+
+        inside = {}
+        for number, level in enumerate(levels, start=1):
+            inside |= {f"assignment_{number}": level.S, f"coarse_{number}": level.A}
+        penalty = self.link * L_LP + self.entropy * sum(level.L_E for level in levels)
+        return Encoded(torch.cat(readouts, dim=1), penalty, inside)
+
+
+class EmbeddingGNN(nn.Module):
+    """GNN_embed: layers of relu(norm(W [x, Â x])), which see a node and its neighbourhood apart."""
 
     def __init__(self, inputs: int, width: int, layers: int) -> None:
         super().__init__()
         self.layers = nn.ModuleList(
-            nn.Sequential(nn.Linear(2 * size, width, bias=False), Norm(width), nn.ReLU(inplace=True))
+            nn.Sequential(nn.Linear(2 * size, width, bias=False), BatchNorm(width), nn.ReLU(inplace=True))
             for size in [inputs] + [width] * (layers - 1)
         )
 
-    def forward(self, operator: Sparse | Tensor, states: Tensor) -> Tensor:
+    def forward(self, A: Sparse | Tensor, X: Tensor) -> Tensor:
         for layer in self.layers:
-            states = layer(torch.cat([states, operator @ states], dim=-1))
-        return states
+            X = layer(torch.cat([X, A @ X], dim=-1))
+        return X
 
 
-class Assignment(nn.Module):
-    """Each node's logit for each cluster, averaged over some hops so that linked nodes choose alike."""
+class PoolingGNN(nn.Module):
+    """GNN_pool: each node's logit for each cluster, averaged over some hops so that linked nodes choose alike."""
 
     def __init__(self, inputs: int, width: int, layers: int, clusters: int, hops: int) -> None:
         super().__init__()
-        self.convolutions, self.hops = Convolutions(inputs, width, layers), hops
-        self.logits = nn.Sequential(nn.Linear(width, clusters, bias=False), Norm(clusters))
+        self.gnn, self.hops = EmbeddingGNN(inputs, width, layers), hops
+        self.logits = nn.Sequential(nn.Linear(width, clusters, bias=False), BatchNorm(clusters))
 
-    def forward(self, operator: Sparse | Tensor, states: Tensor) -> Tensor:
-        logits = self.logits(self.convolutions(operator, states))
+    def forward(self, A: Sparse | Tensor, X: Tensor) -> Tensor:
+        logits = self.logits(self.gnn(A, X))
         for _ in range(self.hops):
-            logits = operator @ logits
+            logits = A @ logits
         return logits * SHARPNESS
 
 
@@ -50,46 +109,18 @@ def balanced(batch: GraphBatch, logits: Tensor) -> Tensor:
     return logits - batch.spread((use + LEAST_USE).log())
 
 
-def link_loss(entries: Tensor, coarse: Tensor, overlap: Tensor) -> Tensor:
-    """The mean of ‖T − SSᵀ‖ / ‖T‖ with T = A + I, from ‖T‖², SᵀAS and SᵀS, so that no n × n matrix is formed."""
-    agreement = (coarse + overlap).diagonal(dim1=1, dim2=2).sum(dim=1)
-    return (1 + (overlap.square().sum(dim=(1, 2)) - 2 * agreement) / entries).clamp(min=1e-6).sqrt().mean()
+def softmax_and_entropy(logits: Tensor) -> tuple[Tensor, Tensor]:
+    """S, and L_E: the mean entropy of its rows."""
+    log_S = logits.log_softmax(dim=-1)
+    S = log_S.exp()
+    return S, -(S * log_S).sum(dim=-1).mean()
 
 
-def shares_and_entropy(logits: Tensor) -> tuple[Tensor, Tensor]:
-    logarithms = logits.log_softmax(dim=-1)
-    shares = logarithms.exp()
-    return shares, -(shares * logarithms).sum(dim=-1).mean()
+def link_prediction_loss(batch: GraphBatch, level: Level) -> Tensor:
+    """L_LP: the mean of ‖T − SSᵀ‖ / ‖T‖, where T = A + I is the input graph.
 
-
-class SoftPooling(Encoder):
-    def __init__(
-        self, inputs: int, width: int, layers: int, clusters: list[int], readout: str, link: float, entropy: float
-    ) -> None:
-        super().__init__()
-        self.embed = nn.ModuleList([Convolutions(inputs, width, layers)])
-        self.embed.extend(Convolutions(width, width, 1) for _ in clusters)
-        self.assign = nn.ModuleList([Assignment(inputs, width, layers, clusters[0], SMOOTHING_HOPS)])
-        self.assign.extend(Assignment(width, width, 1, count, 1) for count in clusters[1:])
-        self.width, self.readout, self.link, self.entropy = width * len(self.embed), readout, link, entropy
-
-    def forward(self, batch: GraphBatch) -> Encoded:
-        states = self.embed[0](batch.convolution, batch.features)
-        shares, entropies = shares_and_entropy(balanced(batch, self.assign[0](batch.convolution, batch.features)))
-        summaries = [batch.readout(states, self.readout)]
-        parts = [states, batch.neighbour_sum @ shares, shares]
-        states, coarse, overlap = batch.products(shares, torch.cat(parts, 1)).split([p.shape[1] for p in parts], 2)
-        entries = tensor(batch.adjacency.indptr[batch.offsets] + batch.offsets).diff()
-        links = link_loss(entries, coarse, overlap)
-        inside = {"assignment_1": shares, "coarse_1": coarse}
-
-        for level in range(1, len(self.embed)):
-            operator = coarse / (coarse.sum(dim=2, keepdim=True) + 1)
-            features, states = states, self.embed[level](operator, states)
-            summaries.append(getattr(states, "amax" if self.readout == "max" else self.readout)(dim=1))
-            if level < len(self.assign):
-                shares, entropy = shares_and_entropy(self.assign[level](operator, features))
-                states, coarse, overlap = shares.mT @ states, shares.mT @ coarse @ shares, shares.mT @ overlap @ shares
-                links, entropies = links + link_loss(entries, coarse, overlap), entropies + entropy
-                inside |= {f"assignment_{level + 1}": shares, f"coarse_{level + 1}": coarse}
-        return Encoded(torch.cat(summaries, dim=1), self.link * links + self.entropy * entropies, inside)
+    No n × n matrix is formed, since ‖T − SSᵀ‖² = ‖T‖² − 2 tr(SᵀTS) + ‖SᵀS‖².
+    """
+    T_squared = tensor(batch.adjacency.indptr[batch.offsets] + batch.offsets).diff()
+    trace = (level.A + level.StS).diagonal(dim1=1, dim2=2).sum(dim=1)
+    return (1 + (level.StS.square().sum(dim=(1, 2)) - 2 * trace) / T_squared).clamp(min=1e-6).sqrt().mean()

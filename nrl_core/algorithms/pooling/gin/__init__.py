@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.pooling import base
+from nrl_core.algorithms.pooling import base, costs
 from nrl_core.method import Info
 from nrl_core.parameters import choice
 
 if TYPE_CHECKING:
     from nrl_core.algorithms.pooling.shared.collection import Collection
-    from nrl_core.algorithms.pooling.shared.layers import Encoder
+    from nrl_core.algorithms.pooling.shared.layers import GraphEncoder
+    from nrl_core.base.graph import Graph
 
 
-class GIN(base.SupervisedNetwork):
+class GIN(base.GraphNetwork):
     """The graph isomorphism network, which tells apart the same graphs as the Weisfeiler-Lehman test.
 
     The input and every layer are read out. The paper gives each readout a linear classifier; here they share one with
@@ -31,7 +31,6 @@ class GIN(base.SupervisedNetwork):
         level="graph",
         uses=frozenset({"features"}),
     )
-    cost = Cost(memory=1.5)
 
     dimensions: int = base.dimensions(64)
     layers: int = base.layers(4, main=True)
@@ -41,9 +40,12 @@ class GIN(base.SupervisedNetwork):
     readout: base.Readout = base.readout("sum", main=True)
     learn_epsilon: bool = choice(True, "Learn how much a node counts beside its neighbours.", label="Learn ε")
 
-    def encoder(self, collection: Collection) -> Encoder:
-        from nrl_core.algorithms.pooling.gin.model import Isomorphism
+    def encoder(self, collection: Collection) -> GraphEncoder:
+        from nrl_core.algorithms.pooling.gin.model import GINEncoder
 
-        return Isomorphism(
+        return GINEncoder(
             collection.width, self.dimensions, self.layers, self.readout, self.aggregation, self.learn_epsilon
         )
+
+    def workload(self, graph: Graph) -> costs.Workload:
+        return costs.gin(self.layers)

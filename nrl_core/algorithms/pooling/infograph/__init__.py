@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.pooling import base
-from nrl_core.method import Info, Inputs
-from nrl_core.parameters import number
+from nrl_core.algorithms.costs import Costed
+from nrl_core.algorithms.pooling import base, costs
+from nrl_core.method import Info, Inputs, Step
+from nrl_core.parameters import Value, number
 
 if TYPE_CHECKING:
     from nrl_core.algorithms.pooling.shared.collection import Collection
@@ -15,7 +18,7 @@ if TYPE_CHECKING:
     from nrl_core.base.graph import Graph
 
 
-class InfoGraph(base.GraphNetwork):
+class InfoGraph(Costed):
     """A GIN trained to maximise the mutual information between each graph and its own nodes.
 
     The other graphs of a batch are the negative examples. A graph's vector is the readouts of all layers, so it has
@@ -33,19 +36,36 @@ class InfoGraph(base.GraphNetwork):
         level="graph",
         uses=frozenset({"features"}),
     )
-    cost = Cost(time=0.7, memory=1.1)
 
     dimensions: int = number(32, 2, 256, "How many numbers each layer adds to a graph's vector.", log=True)
     epochs: int = base.epochs(20)
+    learning_rate: float = base.learning_rate(0.01)
+    batch_size: int = base.batch_size()
     layers: int = base.layers(3, main=True)
     readout: base.Readout = base.readout("sum", main=True)
 
-    def extra_values(self, graph: Graph) -> float:
-        return 4 * min(self.batch_size, graph.rows)
-
-    def learner(self, collection: Collection, inputs: Inputs) -> Learner:
+    def learner(self, collection: Collection) -> Learner:
         from nrl_core.algorithms.pooling.infograph.model import InfoGraphLearner
 
         return InfoGraphLearner(
             collection, width=self.dimensions, layers=self.layers, readout=self.readout, batch_size=self.batch_size
         )
+
+    def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
+        from nrl_core.algorithms.pooling.shared.collection import Collection
+        from nrl_core.backends.training import fit
+
+        collection = Collection(inputs.graph)
+        build = partial(self.learner, collection)
+        for step in fit(build, inputs, seed, epochs=self.epochs, learning_rate=self.learning_rate):
+            yield replace(step, notes=collection.notes)
+
+    def seconds(self, graph: Graph) -> float:
+        return costs.infograph(graph, self.layers, self.batch_size).seconds(self, graph)
+
+    def memory(self, graph: Graph) -> float:
+        return costs.infograph(graph, self.layers, self.batch_size).memory(self, graph)
+
+    @classmethod
+    def lighter(cls, graph: Graph) -> Mapping[str, Value]:
+        return costs.halved_training(cls, graph)

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from nrl_core.algorithms.pooling.gin.model import Isomorphism
+from nrl_core.algorithms.pooling.gin.model import GINEncoder
 from nrl_core.algorithms.pooling.shared.collection import Collection
 from nrl_core.backends.sparse import tensor
 from nrl_core.backends.training import Learner, Output
@@ -36,14 +36,14 @@ def jensen_shannon_loss(scores: Tensor, owners: Tensor) -> Tensor:
 class InfoGraphLearner(Learner):
     def __init__(self, collection: Collection, *, width: int, layers: int, readout: str, batch_size: int) -> None:
         super().__init__()
-        self.encoder = Isomorphism(collection.width, width, layers, readout, learn_epsilon=False)
+        self.encoder = GINEncoder(collection.width, width, layers, readout, learn_epsilon=False)
         self.node_critic, self.graph_critic = Critic(width * layers, width), Critic(width * layers, width)
         graphs = np.arange(len(collection.sizes))
-        self.lessons = collection.epochs(graphs, batch_size)
+        self.epoch_batches = collection.epochs(graphs, batch_size)
         self.sample, self.everything = collection.sample(graphs), collection.in_order(graphs)
 
     def losses(self) -> Iterator[Tensor]:
-        for batch, _ in next(self.lessons):
+        for batch, _ in next(self.epoch_batches):
             states = torch.cat(self.encoder.node_states(batch), dim=1)
             graphs = self.graph_critic(batch.readout(states, self.encoder.readout))
             yield jensen_shannon_loss(self.node_critic(states) @ graphs.T / graphs.shape[1], tensor(batch.owners))

@@ -1,5 +1,6 @@
 """Some graphs of a collection as one block-diagonal graph, with the sparse operators that layers need."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -91,15 +92,16 @@ class GraphBatch:
 
         return type(self)(among(self.adjacency, nodes, two_hops=two_hops), np.bincount(self.owners[nodes]), features)
 
-    def products(self, left: Tensor, right: Tensor) -> Tensor:
-        """Lᵀ R over each graph's own rows: graphs × columns of L × columns of R."""
+    def products(self, left: Tensor, *factors: Tensor) -> Sequence[Tensor]:
+        """For each R, Lᵀ R over each graph's own rows: graphs × columns of L × columns of R."""
+        right = torch.cat(factors, dim=1)
         places, shapes, positions = self._size_groups
         counts = [graphs * size for graphs, size in shapes]
         # Padding on the left is a row of zeros, so on the right it can be any row.
         lefts = functional.pad(left, (0, 0, 0, 1)).index_select(0, places).split(counts)
         rights = right.index_select(0, places.clamp(max=len(right) - 1)).split(counts)
         blocks = [a.unflatten(0, s).mT @ b.unflatten(0, s) for a, b, s in zip(lefts, rights, shapes, strict=True)]
-        return torch.cat(blocks).index_select(0, positions)
+        return torch.cat(blocks).index_select(0, positions).split([each.shape[1] for each in factors], dim=2)
 
     @cached_property
     def _size_groups(self) -> tuple[Tensor, list[tuple[int, int]], Tensor]:

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from nrl_core.algorithms.pooling.shared.batch import GraphBatch
 from nrl_core.algorithms.pooling.shared.collection import Collection
-from nrl_core.algorithms.pooling.shared.layers import Encoder, Norm
+from nrl_core.algorithms.pooling.shared.layers import BatchNorm, GraphEncoder
 from nrl_core.backends.sparse import dropout
 from nrl_core.backends.training import Learner, Output, classification_loss
 from nrl_core.method import Inputs
@@ -21,11 +21,11 @@ MEMORY = 0.8
 class ClassifiedEncoder(nn.Module):
     """An encoder, a hidden layer whose values are the graphs' vectors, and a linear classifier."""
 
-    def __init__(self, encoder: Encoder, dimensions: int, classes: int) -> None:
+    def __init__(self, encoder: GraphEncoder, dimensions: int, classes: int) -> None:
         super().__init__()
         self.encoder = encoder
         # A large ε: an atom that the sample lacks has no variance, and would throw its graph far out of the picture.
-        self.embed = nn.Sequential(Norm(encoder.width, eps=0.02), nn.Linear(encoder.width, dimensions))
+        self.embed = nn.Sequential(BatchNorm(encoder.width, eps=0.02), nn.Linear(encoder.width, dimensions))
         self.classify = nn.Linear(dimensions, classes)
 
     def forward(self, batches: list[GraphBatch], inside: bool = False) -> Output:
@@ -45,15 +45,15 @@ class GraphClassifier(Learner):
         assert inputs.train is not None
         self.network, self.collection, self.rate = network, collection, rate
         self.average, self.epochs = copy.deepcopy(network).requires_grad_(False), 0
-        self.lessons, self.targets = collection.epochs(inputs.train.rows, batch_size), inputs.train.targets
+        self.epoch_batches, self.targets = collection.epochs(inputs.train.rows, batch_size), inputs.train.targets
         self.sample = collection.sample(inputs.train.rows)
         self.batches: dict[bytes, list[GraphBatch]] = {}
 
     def losses(self) -> Iterator[Tensor]:
-        for batch, hand in next(self.lessons):
+        for batch, rows in next(self.epoch_batches):
             encoded = self.network.encoder(batch)
             hidden = dropout(self.network.embed(encoded.summaries).relu(), self.rate)
-            yield classification_loss(self.network.classify(hidden), self.targets[hand]) + encoded.penalty
+            yield classification_loss(self.network.classify(hidden), self.targets[rows]) + encoded.penalty
         self._update_average()
 
     def _update_average(self) -> None:

@@ -1,4 +1,4 @@
-"""A collection's node features, and its graphs dealt into batches."""
+"""A collection's node features, and its graphs split into batches."""
 
 from collections.abc import Iterator
 from itertools import cycle
@@ -16,9 +16,9 @@ DEGREES = 48
 BATCH_NODES = 8192
 """Batches that need no gradient hold about this many nodes, which stay in the cache."""
 SAMPLE_GRAPHS = 256
-DEALS = 5
-DEALT_VALUES = 25_000_000
-"""Training rotates through a few different deals, built once; fewer where their features would exceed this."""
+SHUFFLES = 5
+SHUFFLED_VALUES = 25_000_000
+"""Training rotates through a few shuffles into batches, built once; fewer where their features would exceed this."""
 
 
 def degree_features(degrees: np.ndarray) -> np.ndarray:
@@ -60,9 +60,9 @@ class Collection:
 
     def epochs(self, graphs: np.ndarray, batch_size: int) -> Iterator[list[tuple[GraphBatch, np.ndarray]]]:
         """Without end, an epoch's batches in random order, each with its graphs' positions in `graphs`."""
-        count = np.clip(DEALT_VALUES // (self.sizes[graphs].sum() * self.width), 1, DEALS)
-        deals = ([(self.batch(graphs[hand]), hand) for hand in self.deal(graphs, batch_size)] for _ in range(count))
-        for batches in cycle(deals):
+        count = np.clip(SHUFFLED_VALUES // (self.sizes[graphs].sum() * self.width), 1, SHUFFLES)
+        shuffles = (self.deal(graphs, batch_size) for _ in range(count))
+        for batches in cycle([(self.batch(graphs[rows]), rows) for rows in shuffle] for shuffle in shuffles):
             yield [batches[index] for index in torch.randperm(len(batches)).tolist()]
 
     def sample(self, graphs: np.ndarray) -> GraphBatch:
@@ -70,8 +70,8 @@ class Collection:
         return self.batch(graphs[self.deal(graphs, SAMPLE_GRAPHS)[0]])
 
     def deal(self, graphs: np.ndarray, batch_size: int) -> list[np.ndarray]:
-        """Positions in `graphs`, dealt like cards in order of size, so that each batch is a fair sample of sizes."""
+        """Positions in `graphs`, in batches that are stratified by the graphs' sizes."""
         shuffled = torch.randperm(len(graphs)).numpy()
         by_size = shuffled[np.argsort(self.sizes[graphs[shuffled]], kind="stable")]
-        hands = -(-len(graphs) // batch_size)
-        return [by_size[hand::hands] for hand in range(hands)]
+        batches = -(-len(graphs) // batch_size)
+        return [by_size[first::batches] for first in range(batches)]

@@ -20,7 +20,7 @@ class Encoded:
     """Each has a row per node or per graph of the batch."""
 
 
-class Encoder(nn.Module):
+class GraphEncoder(nn.Module):
     width: int
     """The length of a summary."""
 
@@ -28,7 +28,11 @@ class Encoder(nn.Module):
         raise NotImplementedError
 
 
-class Norm(nn.BatchNorm1d):
+def readout_width(width: int, readout: str) -> int:
+    return 2 * width if readout == "mean_and_max" else width
+
+
+class BatchNorm(nn.BatchNorm1d):
     """Batch normalisation over all but the last axis, which keeps the statistics of the last batch it trained on.
 
     Running statistics lag behind the weights where an epoch has few batches, so learners instead end each epoch by

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.pooling import base
+from nrl_core.algorithms.pooling import base, costs
 from nrl_core.method import Info, Step
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
     from nrl_core.algorithms.pooling.shared.collection import Collection
-    from nrl_core.algorithms.pooling.shared.layers import Encoder
+    from nrl_core.algorithms.pooling.shared.layers import GraphEncoder
+    from nrl_core.base.graph import Graph
 
 
-class SortPool(base.SupervisedNetwork):
+class SortPool(base.GraphNetwork):
     """The deep graph convolutional network (DGCNN).
 
     A last convolution with one output sorts the nodes. The first k are kept, and a smaller graph is padded with
@@ -34,7 +34,6 @@ class SortPool(base.SupervisedNetwork):
         level="graph",
         uses=frozenset({"features"}),
     )
-    cost = Cost(time=1.2, memory=1.1)
 
     ratio: float = number(1, 0.1, 2, "How many nodes are kept, as a share of a typical graph's.", main=True)
     layers: int = base.layers(3, main=True)
@@ -43,10 +42,13 @@ class SortPool(base.SupervisedNetwork):
     def kept(self, collection: Collection) -> int:
         return max(round(self.ratio * collection.median_size), 1)
 
-    def encoder(self, collection: Collection) -> Encoder:
-        from nrl_core.algorithms.pooling.sortpool.model import SortPooling
+    def encoder(self, collection: Collection) -> GraphEncoder:
+        from nrl_core.algorithms.pooling.sortpool.model import SortPoolEncoder
 
-        return SortPooling(collection.width, self.dimensions, self.layers, self.kept(collection))
+        return SortPoolEncoder(collection.width, self.dimensions, self.layers, self.kept(collection))
 
     def notes(self, collection: Collection, last: Step) -> tuple[str, ...]:
         return (f"Nodes kept of each graph: {self.kept(collection)}; the median graph has {collection.median_size}.",)
+
+    def workload(self, graph: Graph) -> costs.Workload:
+        return costs.sortpool(self.layers)

@@ -6,17 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.kernels.kernel_method import (
-    KernelMethod,
-    LabelSource,
-    labels_field,
-)
+from nrl_core.algorithms.kernels import costs
+from nrl_core.algorithms.kernels.base import KernelMethod, LabelSource, labels_field
 from nrl_core.method import Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    from nrl_core.algorithms.kernels.shared.picture import Stage
+    from nrl_core.algorithms.kernels.shared.kernel_pca import Stage
     from nrl_core.base.graph import Graph
 
 
@@ -42,7 +38,6 @@ class WeisfeilerLehman(KernelMethod):
         uses=frozenset({"features"}),
         presets={"gaussian": {"rounds": 7, "normalise": False, "gaussian": True}},
     )
-    cost = Cost(time=0.7, memory=1.25)
 
     rounds: int = number(
         5, 0, 10, "After this many rounds a colour sums up everything this many steps away.", main=True
@@ -51,9 +46,12 @@ class WeisfeilerLehman(KernelMethod):
 
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:
         from nrl_core.algorithms.kernels.shared.counts import histograms, node_labels
-        from nrl_core.algorithms.kernels.shared.picture import accumulate
-        from nrl_core.algorithms.kernels.shared.refinement import colour_rounds
+        from nrl_core.algorithms.kernels.shared.kernel_pca import accumulate
+        from nrl_core.algorithms.kernels.wl_kernel.model import colour_rounds
 
         colours = colour_rounds(graph.simple, node_labels(graph, self.node_labels), self.rounds)
         for stage in accumulate((histograms(graph, row) for row in colours), self.rounds):
             yield replace(stage, inside={"colours": colours})
+
+    def counting(self, graph: Graph) -> costs.Counting:
+        return costs.weisfeiler_lehman(graph, self.rounds)

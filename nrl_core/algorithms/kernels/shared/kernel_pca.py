@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from nrl_core.algorithms.kernels.shared.gram import Comparison
+from nrl_core.algorithms.kernels.shared.gram import Similarity
 from nrl_core.base.cores import side_by_side
 from nrl_core.method import Step
 
@@ -26,7 +26,7 @@ class Stage:
     notes: tuple[str, ...] = ()
 
 
-class Components:
+class KernelPCA:
     """Kernel PCA by subspace iteration on explicit features. Each call starts from the last, so frames flow."""
 
     def __init__(self, graphs: int, dimensions: int) -> None:
@@ -62,17 +62,17 @@ class Components:
         return (axes * np.sqrt(values * real))[:, : self.dimensions].astype(np.float32)
 
 
-def steps(stages: Iterable[Stage], graphs: int, dimensions: int, comparison: Comparison) -> Iterator[Step]:
-    components = Components(graphs, dimensions)
+def steps(stages: Iterable[Stage], graphs: int, dimensions: int, similarity: Similarity) -> Iterator[Step]:
+    components = KernelPCA(graphs, dimensions)
     for stage in stages:
-        scaled = comparison.rescale(stage.features)
+        scaled = similarity.rescale(stage.features)
         if stage.progress < 1:
             yield Step(stage.progress, components(scaled, SWEEPS))
             continue
         vectors, notes = components(scaled, LAST_SWEEPS), stage.notes
         if (used := max(int(vectors.any(axis=0).sum()), min(graphs, 2))) < dimensions:
             notes += (f"dimensions was lowered from {dimensions} to {used}: these graphs differ in no more ways.",)
-        yield Step(1.0, vectors[:, :used].copy(), gram=comparison.gram(scaled), inside=stage.inside, notes=notes)
+        yield Step(1.0, vectors[:, :used].copy(), gram=similarity.gram(scaled), inside=stage.inside, notes=notes)
 
 
 def accumulate(blocks: Iterable[sparse.csr_array], rounds: int) -> Iterator[Stage]:

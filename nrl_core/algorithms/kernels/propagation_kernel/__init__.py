@@ -5,17 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.kernels.kernel_method import (
-    KernelMethod,
-    LabelSource,
-    labels_field,
-)
+from nrl_core.algorithms.kernels import costs
+from nrl_core.algorithms.kernels.base import KernelMethod, LabelSource, labels_field
 from nrl_core.method import Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    from nrl_core.algorithms.kernels.shared.picture import Stage
+    from nrl_core.algorithms.kernels.shared.kernel_pca import Stage
     from nrl_core.base.graph import Graph
 
 
@@ -40,7 +36,6 @@ class Propagation(KernelMethod):
         uses=frozenset({"features"}),
         presets={"gaussian": {"normalise": False, "gaussian": True}},
     )
-    cost = Cost(time=2, memory=1.5)
 
     rounds: int = number(5, 0, 15, "How many steps the labels spread.", main=True)
     bin_width: float = number(
@@ -49,9 +44,12 @@ class Propagation(KernelMethod):
     node_labels: LabelSource = labels_field()
 
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:
+        from nrl_core.algorithms.kernels.propagation_kernel.model import diffusion_bins
         from nrl_core.algorithms.kernels.shared.counts import histograms, node_labels
-        from nrl_core.algorithms.kernels.shared.picture import accumulate
-        from nrl_core.algorithms.kernels.shared.refinement import diffusion_bins
+        from nrl_core.algorithms.kernels.shared.kernel_pca import accumulate
 
         bins = diffusion_bins(graph.simple, node_labels(graph, self.node_labels), self.rounds, self.bin_width, seed)
         return accumulate((histograms(graph, row) for row in bins), self.rounds)
+
+    def counting(self, graph: Graph) -> costs.Counting:
+        return costs.propagation(graph, self.rounds)

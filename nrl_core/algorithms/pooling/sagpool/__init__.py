@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from nrl_core.algorithms.pooling import base
+from nrl_core.algorithms.pooling import base, costs
 from nrl_core.method import Info
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
     from nrl_core.algorithms.pooling.shared.collection import Collection
-    from nrl_core.algorithms.pooling.shared.layers import Encoder
+    from nrl_core.algorithms.pooling.shared.layers import GraphEncoder
+    from nrl_core.base.graph import Graph
 
 
-class SAGPool(base.SupervisedNetwork):
+class SAGPool(base.GraphNetwork):
     """Self-attention graph pooling.
 
     The hierarchical form convolves, pools and reads out `levels` times, and adds the readouts. The global form
@@ -41,16 +42,11 @@ class SAGPool(base.SupervisedNetwork):
     readout: base.PairedReadout = base.readout("sum")
     learning_rate: float = base.learning_rate(0.005)
 
-    def encoder(self, collection: Collection) -> Encoder:
-        from nrl_core.algorithms.pooling.shared.top_k import SelfAttentionScore, TopPooling
+    def encoder(self, collection: Collection) -> GraphEncoder:
+        from nrl_core.algorithms.pooling.sagpool.model import SAGPoolEncoder
 
         layers, levels = (1, self.levels) if self.architecture == "hierarchical" else (self.levels, 1)
-        return TopPooling(
-            SelfAttentionScore,
-            collection.width,
-            self.dimensions,
-            layers=layers,
-            levels=levels,
-            ratio=self.ratio,
-            readout=self.readout,
-        )
+        return SAGPoolEncoder(collection.width, self.dimensions, layers, levels, self.ratio, self.readout)
+
+    def workload(self, graph: Graph) -> costs.Workload:
+        return costs.sagpool(self.levels)

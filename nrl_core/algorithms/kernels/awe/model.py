@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from nrl_core.algorithms.kernels.shared.picture import Stage
+from nrl_core.algorithms.kernels.shared.kernel_pca import Stage
 from nrl_core.backends.jit import njit
 from nrl_core.backends.random_walks import END, Walker
 from nrl_core.backends.sampling import stream
@@ -29,7 +29,7 @@ def patterns(length: int) -> list[tuple[int, ...]]:
     return [(), *found]
 
 
-class Sampler:
+class PatternSampler:
     def __init__(self, graph: Graph, length: int, seed: int) -> None:
         self.offsets, self.graphs, self.length = graph.offsets, graph.rows, length
         self.walker, self.random = Walker(graph.simple), np.random.default_rng(stream(seed, 5))
@@ -67,7 +67,7 @@ def _keys(walks: np.ndarray) -> np.ndarray:
     return keys
 
 
-def distributions(sampler: Sampler, walks_per_graph: int) -> Iterator[Stage]:
+def distributions(sampler: PatternSampler, walks_per_graph: int) -> Iterator[Stage]:
     """The square roots of each graph's shares of the patterns, as the sample doubles."""
     counts, done = np.zeros((sampler.graphs, sampler.patterns)), 0
     for goal in sorted({max(walks_per_graph >> halvings, 1) for halvings in range(STAGES)}):
@@ -77,7 +77,7 @@ def distributions(sampler: Sampler, walks_per_graph: int) -> Iterator[Stage]:
         yield Stage(done / walks_per_graph, np.sqrt(counts / done))
 
 
-def learn(sampler: Sampler, walks_per_graph: int, dimensions: int, rate: float, seed: int) -> Iterator[Step]:
+def learn(sampler: PatternSampler, walks_per_graph: int, dimensions: int, rate: float, seed: int) -> Iterator[Step]:
     """Paragraph vectors: skip-gram on (graph, pattern) pairs, with negatives drawn from the patterns alone."""
     from nrl_core.backends.skipgram.model import SkipGram
     from nrl_core.backends.skipgram.objectives import NegativeSampling

@@ -7,16 +7,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
 from nrl_core.algorithms.costs import Costed
+from nrl_core.algorithms.kernels.costs import Counting
 from nrl_core.method import Inputs, Step
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
-    from nrl_core.algorithms.kernels.shared.gram import Comparison
-    from nrl_core.algorithms.kernels.shared.picture import Stage
+    from nrl_core.algorithms.kernels.shared.gram import Similarity
+    from nrl_core.algorithms.kernels.shared.kernel_pca import Stage
     from nrl_core.base.graph import Graph
-
-BYTES_PER_PAIR = 8 * 2.5
-"""The Gram matrix, and the parts of it that two classifiers are fitted to at once."""
 
 LabelSource = Literal["given", "degree", "none"]
 
@@ -48,31 +46,25 @@ class KernelMethod(Costed):
     sharpness: float = number(1, 0.1, 100, "A sharper Gaussian heeds only the most similar graphs.", log=True)
 
     @property
-    def comparison(self) -> Comparison:
-        from nrl_core.algorithms.kernels.shared.gram import Comparison
+    def similarity(self) -> Similarity:
+        from nrl_core.algorithms.kernels.shared.gram import Similarity
 
-        return Comparison(self.normalise, self.sharpness if self.gaussian else None)
-
-    def tallies(self, graph: Graph) -> float:
-        """About how many counts are made and kept."""
-        return graph.nodes * (1 + getattr(self, "rounds", 0))
-
-    def visits(self, graph: Graph) -> float:
-        """About how many times an edge is followed."""
-        return graph.simple.nnz * (1 + getattr(self, "rounds", 0))
-
-    def seconds(self, graph: Graph) -> float:
-        counting = self.cost.time * 2e-7 * self.tallies(graph) * (1 + self.dimensions / 64)
-        return 0.01 + counting + 2e-9 * self.visits(graph) + 2e-8 * graph.rows**2
-
-    def memory(self, graph: Graph) -> float:
-        return 100 * self.cost.memory * self.tallies(graph) + 30 * graph.simple.nnz + BYTES_PER_PAIR * graph.rows**2
+        return Similarity(self.normalise, self.sharpness if self.gaussian else None)
 
     @abstractmethod
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:
         """The kernel's explicit features, as they build up."""
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
-        from nrl_core.algorithms.kernels.shared import picture
+        from nrl_core.algorithms.kernels.shared import kernel_pca
 
-        return picture.steps(self.stages(inputs.graph, seed), inputs.graph.rows, self.dimensions, self.comparison)
+        return kernel_pca.steps(self.stages(inputs.graph, seed), inputs.graph.rows, self.dimensions, self.similarity)
+
+    @abstractmethod
+    def counting(self, graph: Graph) -> Counting: ...
+
+    def seconds(self, graph: Graph) -> float:
+        return self.counting(graph).seconds(graph, self.dimensions)
+
+    def memory(self, graph: Graph) -> float:
+        return self.counting(graph).memory(graph)

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.pooling import base
+from nrl_core.algorithms.pooling import base, costs
 from nrl_core.method import Info
 
 if TYPE_CHECKING:
     from nrl_core.algorithms.pooling.shared.collection import Collection
-    from nrl_core.algorithms.pooling.shared.layers import Encoder
+    from nrl_core.algorithms.pooling.shared.layers import GraphEncoder
+    from nrl_core.base.graph import Graph
 
 
-class GraphMLP(base.SupervisedNetwork):
+class GraphMLP(base.GraphNetwork):
     """One layer on each node's own features, a readout and a classifier.
 
     Where the nodes have no features it is given their degrees, as in the paper, and that is all it knows of the edges.
@@ -29,12 +29,14 @@ class GraphMLP(base.SupervisedNetwork):
         level="graph",
         uses=frozenset({"features"}),
     )
-    cost = Cost(time=0.6, memory=0.8)
 
     dimensions: int = base.dimensions(32, main=True)
     readout: base.Readout = base.readout("sum", main=True)
 
-    def encoder(self, collection: Collection) -> Encoder:
-        from nrl_core.algorithms.pooling.gin.model import BagOfNodes
+    def encoder(self, collection: Collection) -> GraphEncoder:
+        from nrl_core.algorithms.pooling.graph_mlp.model import GraphMLPEncoder
 
-        return BagOfNodes(collection.width, self.dimensions, self.readout)
+        return GraphMLPEncoder(collection.width, self.dimensions, self.readout)
+
+    def workload(self, graph: Graph) -> costs.Workload:
+        return costs.graph_mlp()
