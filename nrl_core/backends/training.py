@@ -1,7 +1,7 @@
 """The one training loop of every torch method."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -136,6 +136,16 @@ class _Adam:
             weight.grad = None
 
 
+@torch.no_grad()
+def average_into(means: Iterable[Tensor], weights: Iterable[Tensor], epoch: int, memory: float, span: int) -> None:
+    """Update a running mean of weights that keeps the share `memory` each epoch.
+
+    Early on the weights move fast, so it keeps less: it then covers about the last 1/`span` of the epochs so far.
+    """
+    for mean, weight in zip(means, weights, strict=True):
+        mean.lerp_(weight, max(1 - memory, span / (epoch + span - 1)))
+
+
 class _Average:
     """Between epochs the learner holds a running average of its weights, and the trained ones wait here."""
 
@@ -150,10 +160,10 @@ class _Average:
         for held, trained in zip(self.held, self.trained, strict=True):
             held.copy_(trained)
         yield
-        newest = max(1 - self.smoothing, 3 / (epoch + 2))  # Early on the weights move fast, so the memory is shorter.
+        average_into(self.means, self.held, epoch, self.smoothing, span=3)
         for held, trained, mean in zip(self.held, self.trained, self.means, strict=True):
             trained.copy_(held)
-            held.copy_(mean.lerp_(held, newest))
+            held.copy_(mean)
 
 
 def _train_epoch(learner: Learner, optimiser: _Adam) -> float:

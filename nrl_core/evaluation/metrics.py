@@ -1,4 +1,8 @@
-"""The one set of metrics. scikit-learn is imported on use, because the dashboard's server needs only the tables."""
+"""The one set of metrics. scikit-learn is imported on use, because the dashboard's server needs only the tables.
+
+F1, AUC and AP are counted here, and tested against scikit-learn's. Its input checks cost 5 to 7 ms a call on 200 rows,
+about a hundred times the counting, and choosing a classifier and a link scorer calls them many times in every run.
+"""
 
 import numpy as np
 from scipy import sparse

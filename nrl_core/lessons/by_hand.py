@@ -44,8 +44,8 @@ def propagate(edges: Cells, marks: Cells) -> Record:
 
 def convolve(edges: Cells, marks: Cells, epochs: int, seed: int) -> Record:
     """Three layers of width two, so that each can be drawn as it is, trained on two people's labels."""
-    from nrl_core.algorithms.neural.shared.networks import Classifier
-    from nrl_core.algorithms.neural.shared.tiny import TinyNetwork
+    from nrl_core.algorithms.neural.gcn.tiny import TinyNetwork
+    from nrl_core.algorithms.neural.shared.classifier import Classifier
     from nrl_core.backends.training import fit
 
     graph, start = edited(edges, marks), propagate(edges, marks)

@@ -5,19 +5,21 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from nrl_core.algorithms.costs import MADE_FEATURES, Costed
+from nrl_core.algorithms.costs import Costed
+from nrl_core.algorithms.neural.costs import NetworkCost
 from nrl_core.method import Inputs, Step
 from nrl_core.parameters import Value, choice, number
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-    from nrl_core.algorithms.neural.shared.networks import Network
+    from nrl_core.algorithms.neural.shared.network import Network
     from nrl_core.backends.training import Learner
     from nrl_core.base.graph import Graph, Matrix
 
+Start = Literal["features", "structure", "identity"]
 STRONG_DECAY: dict[str, Value] = {"weight_decay": 0.01, "dropout": 0.5}
 SELF_TRAINING: dict[str, Value] = {"self_training": 1, "weight_decay": 0.005, "dropout": 0.6}
 PRESETS = {"strong_decay": STRONG_DECAY, "self_training": SELF_TRAINING}
@@ -54,8 +56,15 @@ def self_training(default: float) -> Any:
     return number(default, 0, 2, "How much it also learns from its own guesses at missing labels; the paper does not.")
 
 
+def start_from() -> Any:
+    about = "What the first layer reads: the nodes' features, their places in the graph, or only who is who."
+    return choice("features", about)
+
+
 class Neural(Costed):
     """A model of the nodes' features, trained by gradient descent."""
+
+    estimate: ClassVar[type[NetworkCost]] = NetworkCost
 
     dimensions: int = dimensions(64)
     epochs: int = epochs(200)
@@ -65,54 +74,42 @@ class Neural(Costed):
     @abstractmethod
     def learner(self, inputs: Inputs, features: Matrix) -> Learner: ...
 
+    @property
+    def start(self) -> Start:
+        """What the first layer reads. A model that passes messages offers the choice as `start_from`."""
+        return getattr(self, "start_from", "features")
+
+    def source(self, graph: Graph) -> Graph:
+        """The graph with the chosen features."""
+        from scipy import sparse
+
+        if self.start == "identity":
+            return replace(graph, features=sparse.eye_array(graph.nodes, format="csr"))
+        return graph if self.start == "features" else replace(graph, features=None)
+
     def features(self, graph: Graph, seed: int) -> Matrix:
         from nrl_core.backends.features import node_features
 
-        return node_features(graph, seed)
+        return node_features(self.source(graph), seed)
 
     def notes(self, graph: Graph) -> tuple[str, ...]:
         from nrl_core.backends.features import has_features
 
-        return (
-            ()
-            if has_features(graph)
-            else ("The nodes have no features that differ, so some were made from the edges.",)
-        )
+        if self.start != "features":
+            return () if graph.features is None else (f"Starting from {self.start} ignores the nodes' features.",)
+        if has_features(graph):
+            return ()
+        return ("The nodes have no features that differ, so some were made from the edges.",)
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
         features = self.features(inputs.graph, seed)
         return self.fit(lambda: self.learner(inputs, features), inputs, seed, self.notes(inputs.graph))
 
-    def input_size(self, graph: Graph) -> tuple[int, int]:
-        """How many columns the first layer reads, and how many values they hold."""
-        features = graph.features
-        return (MADE_FEATURES, MADE_FEATURES * graph.nodes) if features is None else (features.shape[1], features.size)
-
-    @property
-    def width(self) -> int:
-        """Of the hidden layers."""
-        return self.dimensions
-
-    @property
-    def depth(self) -> int:
-        return int(getattr(self, "layers", 1))
-
-    def extra_values(self, graph: Graph) -> float:
-        """How many values a layer computes besides a row per node, such as some for each edge."""
-        return 0
-
     def seconds(self, graph: Graph) -> float:
-        (columns, given), entries = self.input_size(graph), graph.simple.nnz + graph.nodes
-        layer = 4e-4 + 1e-10 * self.width * (entries + graph.nodes * (20 + self.width / 2))
-        epoch = self.cost.time * self.depth * layer + 5e-9 * self.depth * self.extra_values(graph)
-        epoch += self.width * (5e-11 * given + 3e-9 * columns)
-        return self.epochs * epoch + (0 if graph.features is not None else 1e-5 * graph.nodes + 5e-7 * entries)
+        return self.estimate(self, self.source(graph)).seconds()
 
     def memory(self, graph: Graph) -> float:
-        columns, given = self.input_size(graph)
-        hidden = self.cost.memory * graph.nodes * self.width * (self.depth + 2)
-        values = 3.3 * hidden + self.depth * self.extra_values(graph) + 9 * columns * self.width + 5 * given
-        return 4 * values + 60 * graph.simple.nnz * (self.depth + 1) ** 0.5
+        return self.estimate(self, self.source(graph)).memory()
 
     def decay(self, inputs: Inputs) -> float:
         return self.weight_decay
@@ -127,38 +124,15 @@ class Neural(Costed):
             yield replace(step, notes=notes + step.notes)
 
 
-class OverEdges(Neural):
-    """A model that passes features along the edges, and so can do without the nodes' own."""
+class MessagePassing(Neural):
+    """Layers that pass messages along the edges, trained to classify the labelled nodes. A subclass gives `network`."""
 
-    start_from: Literal["features", "structure", "identity"] = choice(
-        "features", "What the first layer reads: the nodes' features, their places in the graph, or only who is who."
-    )
-
-    def source(self, graph: Graph) -> Graph:
-        """The graph with the chosen features."""
-        from scipy import sparse
-
-        identity = sparse.eye_array(graph.nodes, format="csr") if self.start_from == "identity" else None
-        return graph if self.start_from == "features" else replace(graph, features=identity)
-
-    def features(self, graph: Graph, seed: int) -> Matrix:
-        return super().features(self.source(graph), seed)
-
-    def input_size(self, graph: Graph) -> tuple[int, int]:
-        return super().input_size(self.source(graph))
-
-    def notes(self, graph: Graph) -> tuple[str, ...]:
-        if self.start_from == "features":
-            return super().notes(graph)
-        return () if graph.features is None else (f"Starting from {self.start_from} ignores the nodes' features.",)
-
-
-class Classifying(Neural):
-    """A stack of layers that learns to classify the labelled nodes."""
+    views = ("receptive_field",)
 
     weight_decay: float = weight_decay(0.002)
     dropout: float = dropout(0.6)
     self_training: float = self_training(0)
+    start_from: Start = start_from()
 
     @property
     def supervised(self) -> bool:
@@ -183,11 +157,7 @@ class Classifying(Neural):
         return normalised(graph.simple)
 
     def learner(self, inputs: Inputs, features: Matrix) -> Learner:
-        from nrl_core.algorithms.neural.shared.networks import Classifier
+        from nrl_core.algorithms.neural.shared.classifier import Classifier
 
         network = self.network(features.shape[1], max(inputs.classes, 1))
         return Classifier(network, features, self.operator(inputs.graph), inputs.train, self.self_training)
-
-
-class MessagePassing(Classifying, OverEdges):
-    """A classifier whose layers pass messages along the edges."""

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.neural import base
+from nrl_core.algorithms.neural import base, costs
 from nrl_core.method import Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-    from nrl_core.algorithms.neural.shared.networks import Network
+    from nrl_core.algorithms.neural.shared.network import Network
     from nrl_core.base.graph import Graph, Matrix
 
 
-class MLP(base.Classifying):
+class MLP(base.MessagePassing):
     """A GCN on a graph with no edges, so the gap between the two is what the edges add.
 
     Where the nodes have no features, its one input is each node's number of neighbours.
@@ -30,7 +29,8 @@ class MLP(base.Classifying):
         equation=r"H^{(l+1)} = \sigma\left(H^{(l)} W^{(l)} + b^{(l)}\right)",
         uses=frozenset({"features"}),
     )
-    cost = Cost(time=0.5, memory=0.6)
+    estimate = costs.MLPCost
+    views = ()
 
     layers: int = number(
         2, 2, 8, "How many dense layers there are, the one that scores the classes included.", main=True
@@ -39,7 +39,9 @@ class MLP(base.Classifying):
     def features(self, graph: Graph, seed: int) -> Matrix:
         from nrl_core.backends.features import degree_column, has_features
 
-        return super().features(graph, seed) if has_features(graph) else degree_column(graph.simple)
+        if self.start_from == "features" and not has_features(graph):
+            return degree_column(graph.simple)
+        return super().features(graph, seed)
 
     def operator(self, graph: Graph) -> csr_array:
         from scipy import sparse
@@ -47,7 +49,6 @@ class MLP(base.Classifying):
         return sparse.eye_array(graph.nodes, format="csr")
 
     def network(self, features: int, classes: int) -> Network:
-        from nrl_core.algorithms.neural.shared.layers import Convolution
-        from nrl_core.algorithms.neural.shared.networks import Network, classic
+        from nrl_core.algorithms.neural.gcn.model import GCNNetwork
 
-        return Network(*classic(Convolution, features, self.dimensions, classes, self.layers), self.dropout)
+        return GCNNetwork(features, self.dimensions, classes, self.layers, self.dropout)

@@ -6,15 +6,15 @@ import torch
 from scipy import sparse
 from torch.nn import functional
 
+from nrl_core.algorithms.neural.autoencoder.model import RowAutoencoder
 from nrl_core.algorithms.neural.dgi.model import Infomax
+from nrl_core.algorithms.neural.gae.model import EdgeAutoencoder
 from nrl_core.algorithms.neural.gat.kernels import attend_fused
 from nrl_core.algorithms.neural.gat.model import SLOPE, GATLayer, attend
+from nrl_core.algorithms.neural.gcn.model import GCNLayer, GCNNetwork
 from nrl_core.algorithms.neural.graph_unet.model import Coarse
 from nrl_core.algorithms.neural.graphsage.model import LstmSage, PoolingSage, Sage
 from nrl_core.algorithms.neural.jknet.model import JumpingNetwork
-from nrl_core.algorithms.neural.shared.autoencoders import EdgeAutoencoder, RowAutoencoder
-from nrl_core.algorithms.neural.shared.layers import Convolution
-from nrl_core.algorithms.neural.shared.networks import Network, classic
 from nrl_core.algorithms.neural.shared.operators import averaging, normalised, sample
 from nrl_core.algorithms.neural.shared.receptive_field import Field
 from nrl_core.backends.sparse import Sparse, dropout_mask
@@ -68,7 +68,7 @@ def test_dropout_hides_its_share_and_keeps_the_mean(rate):
 
 @pytest.mark.parametrize("unit", [1e-20, 1, 1e20])
 def test_convolution_whatever_the_unit_of_weight(adjacency, rows, unit):
-    layer = Convolution(5, 3)
+    layer = GCNLayer(5, 3)
     looped = dense(adjacency) / adjacency.data.mean() + torch.eye(NODES)
     scale = looped.sum(dim=1).rsqrt().diag()
     expected = scale @ looped @ scale @ rows @ layer.weight + layer.bias
@@ -82,7 +82,7 @@ def test_attention(adjacency, rows, heads):
     edges, outputs = Sparse.of(operator), []
     for head, own in enumerate(torch.arange(6).chunk(heads)):
         messages = rows @ layer.weight[:, own]
-        sending, receiving = (messages @ layer.scoring[own]).T
+        sending, receiving = (messages @ layer.a[own]).T
         scores = functional.leaky_relu(receiving[:, None] + sending[None, :], 0.2)
         attention = scores.masked_fill(dense(operator) == 0, -torch.inf).softmax(dim=1)
         torch.testing.assert_close(layer.attention(rows, edges)[:, head], attention[operator.nonzero()])
@@ -167,7 +167,7 @@ def test_infomax_loss(adjacency, rows, judged):
 
 @pytest.mark.parametrize("variational", [False, True])
 def test_graph_autoencoder_loss_on_average(adjacency, rows, variational):
-    network = Network(*classic(Convolution, 5, 4, 6, 2), 0)
+    network = GCNNetwork(5, 4, 6, 2, 0)
     field, (first, second) = Field.whole(rows.detach().numpy(), normalised(adjacency), 2), adjacency.nonzero()
     codes, divergence = network(field).detach().expand(4000, -1, -1), 0
     if variational:

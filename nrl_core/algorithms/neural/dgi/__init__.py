@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal
 
-from nrl_core.algorithms.costs import LARGE_NODES, Cost
-from nrl_core.algorithms.neural import base
+from nrl_core.algorithms.costs import LARGE_NODES
+from nrl_core.algorithms.neural import base, costs
 from nrl_core.method import Info, Inputs
 from nrl_core.parameters import Value, choice, number
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 JUDGED_NODES = 4000
 
 
-class DGI(base.OverEdges):
+class DGI(base.Neural):
     """One layer of weights and a PReLU, trained to tell each real node from a corrupted one given the graph's summary.
 
     The encoder averages over two hops by default, which does better on validation labels than the paper's one. It
@@ -34,7 +34,7 @@ class DGI(base.OverEdges):
         uses=frozenset({"weights", "features"}),
         presets={"three_hops": {"hops": 3, "epochs": 40, "learning_rate": 0.0005}, "narrow": {"dimensions": 256}},
     )
-    cost = Cost(memory=0.85)
+    estimate = costs.DGICost
 
     dimensions: int = base.dimensions(512)
     encoder: Literal["gcn", "mean"] = choice(
@@ -46,6 +46,7 @@ class DGI(base.OverEdges):
     epochs: int = base.epochs(100)
     learning_rate: float = base.learning_rate(0.001)
     dropout: float = base.dropout(0)
+    start_from: base.Start = base.start_from()
     judged_share: float = number(
         1, 0.001, 1, "The share of the nodes, drawn anew each epoch, that the loss looks at.", log=True
     )
@@ -53,9 +54,6 @@ class DGI(base.OverEdges):
     @classmethod
     def lighter(cls, graph: Graph) -> Mapping[str, Value]:
         return {"judged_share": max(round(JUDGED_NODES / graph.nodes, 3), 0.001)} if graph.nodes > LARGE_NODES else {}
-
-    def seconds(self, graph: Graph) -> float:
-        return super().seconds(graph) * (0.15 + 0.85 * self.judged_share)
 
     def learner(self, inputs: Inputs, features: Matrix) -> Learner:
         from nrl_core.algorithms.neural.dgi.model import Infomax

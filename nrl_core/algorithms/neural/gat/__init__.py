@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.neural import base
+from nrl_core.algorithms.neural import base, costs
 from nrl_core.method import Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    from nrl_core.algorithms.neural.shared.networks import Network
+    from nrl_core.algorithms.neural.shared.network import Network
     from nrl_core.base.graph import Graph
 
 
@@ -31,7 +30,7 @@ class GAT(base.MessagePassing):
         uses=frozenset({"features"}),
         presets={"strong_decay": base.STRONG_DECAY | {"learning_rate": 0.01}},
     )
-    cost = Cost(time=1.2)
+    estimate = costs.GATCost
 
     heads: int = number(8, 1, 32, "How many separate ways of weighing the neighbours are learnt.", main=True)
     layers: int = base.layers(2, 8)
@@ -42,14 +41,11 @@ class GAT(base.MessagePassing):
         """The dimensions, rounded up so that the heads have equal shares."""
         return -(-self.dimensions // self.heads) * self.heads
 
-    def extra_values(self, graph: Graph) -> float:
-        return 4 * self.heads * (graph.simple.nnz + graph.nodes)
-
     def notes(self, graph: Graph) -> tuple[str, ...]:
         raised = f"Dimensions were raised to {self.width}, so that the {self.heads} heads have equal shares."
         return super().notes(graph) + ((raised,) if self.width != self.dimensions else ())
 
     def network(self, features: int, classes: int) -> Network:
-        from nrl_core.algorithms.neural.gat.model import AttentionNetwork
+        from nrl_core.algorithms.neural.gat.model import GATNetwork
 
-        return AttentionNetwork(features, self.width, classes, self.layers, self.heads, self.dropout)
+        return GATNetwork(features, self.width, classes, self.layers, self.dropout, self.heads)

@@ -17,7 +17,7 @@ _index = np.uint64  # An unsigned index needs no check for being negative.
 
 
 def attend_fused(messages: Tensor, scores: Tensor, mask: Tensor, pattern: Pattern, slope: float) -> Tensor:
-    """The same as `attention.attend`. Heads are padded so that each half of a vector belongs to one."""
+    """The same as `model.attend`. Heads are padded so that each half of a vector belongs to one."""
     heads, width = messages.shape[1:]
     if padding := -width % (LANES if heads % 2 else HALF):
         messages = functional.pad(messages, (0, padding))

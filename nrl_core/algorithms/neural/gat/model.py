@@ -1,6 +1,12 @@
-"""The graph attention layer and its network."""
+"""Veličković et al.'s graph attention layer, and the network made of it. Each head takes these steps:
 
-from functools import partial
+1. W h_u is node u's message.
+2. e_vu = LeakyReLU(aᵀ [W h_v ‖ W h_u]) scores each edge (their Eq. 1 and 3).
+3. α_vu = softmax of e_vu over v's neighbours and v itself (Eq. 2).
+4. h'_v = ELU(Σ_u α_vu W h_u) (Eq. 4), and the heads are laid side by side (Eq. 5).
+
+On a CPU, `kernels.attend_fused` takes steps 2 to 4 in one pass; `attend` below is the same thing written out.
+"""
 
 import torch
 from torch import Tensor, nn
@@ -8,70 +14,70 @@ from torch.nn import functional
 
 from nrl_core.algorithms.neural.gat.kernels import attend_fused
 from nrl_core.algorithms.neural.shared.layers import Layer, glorot
-from nrl_core.algorithms.neural.shared.networks import Network, stack
+from nrl_core.algorithms.neural.shared.network import BasicGNN
 from nrl_core.algorithms.neural.shared.receptive_field import Field
 from nrl_core.backends.sparse import Pattern, Rows, Sparse, dropout, dropout_mask
 
 SLOPE = 0.2
 
 
-def coefficients(pattern: Pattern, scores: Tensor) -> Tensor:
-    """Edges × heads: the softmax, over each receiver's edges, of LeakyReLU(sender's score + receiver's score).
-
-    `scores` is nodes × 2 × heads: each node's as a sender, then as a receiver.
-    """
-    rows, sending, receiving = pattern.rows, scores[:, 0], scores[: len(pattern.starts) - 1, 1]
-    raw = functional.leaky_relu(sending.index_select(0, pattern.columns) + receiving.index_select(0, rows), SLOPE)
-    highest = functional.leaky_relu(pattern.reduce(sending.detach(), "max") + receiving.detach(), SLOPE)
-    weights = (raw - highest.index_select(0, rows)).exp()
-    return weights / _add_up(pattern, weights).index_select(0, rows)
-
-
-def attend(messages: Tensor, scores: Tensor, mask: Tensor, pattern: Pattern) -> Tensor:
-    """Each head's attention-weighted sum of messages (nodes × heads × width), with dropout's mask on the edges."""
-    shares = coefficients(pattern, scores) * mask
-    return _add_up(pattern, messages.index_select(0, pattern.columns) * shares.unsqueeze(2))
-
-
-def _add_up(pattern: Pattern, per_edge: Tensor) -> Tensor:
-    return per_edge.new_zeros(len(pattern.starts) - 1, *per_edge.shape[1:]).index_add(0, pattern.rows, per_edge)
-
-
 class GATLayer(Layer):
-    """Each head averages the neighbours' H W with weights that it learns; the heads are laid side by side."""
-
     def __init__(self, inputs: int, outputs: int, heads: int, rate: float) -> None:
         super().__init__(inputs, outputs)
         self.heads, self.rate = heads, rate
-        self.scoring = glorot(outputs, 2)
+        self.a = glorot(outputs, 2)  # Its half for the sender, and its half for the receiver.
         self.own_head = nn.Buffer(torch.eye(heads).repeat_interleave(outputs // heads, dim=0), persistent=False)
 
-    def forward(self, rows: Rows, edges: Sparse | None = None) -> Tensor:
-        assert edges is not None
-        messages = rows @ self.weight
-        scores, mask = self._scores(messages), messages.new_ones(len(edges.values), self.heads)
+    def forward(self, H: Rows, edges: Sparse) -> Tensor:
+        Wh = H @ self.weight
+        aWh, mask = self.scores(Wh), Wh.new_ones(len(edges.values), self.heads)
         if self.training:
-            mask, messages = dropout_mask(mask, self.rate), dropout(messages, self.rate)
-        given = messages.unflatten(1, (self.heads, -1)), scores, mask, edges.pattern
-        return (attend_fused(*given, SLOPE) if messages.is_cpu else attend(*given)).flatten(1) + self.bias
+            mask, Wh = dropout_mask(mask, self.rate), dropout(Wh, self.rate)
+        given = Wh.unflatten(1, (self.heads, -1)), aWh, mask, edges.pattern
+        return (attend_fused(*given, SLOPE) if Wh.is_cpu else attend(*given)).flatten(1) + self.bias
 
-    def attention(self, rows: Rows, edges: Sparse) -> Tensor:
-        return coefficients(edges.pattern, self._scores(rows @ self.weight))
+    def scores(self, Wh: Tensor) -> Tensor:
+        """aᵀ [W h_v ‖ W h_u] is a term for u plus a term for v, so both are found per node: nodes × 2 × heads."""
+        block_diagonal = (self.a.unsqueeze(2) * self.own_head.unsqueeze(1)).flatten(1)
+        return (Wh @ block_diagonal).unflatten(1, (2, self.heads))
 
-    def gathered(self, hidden: Tensor, edges: Sparse) -> Tensor:
-        return Sparse(edges.pattern, self.attention(hidden, edges).mean(dim=1)) @ hidden
+    def attention(self, H: Rows, edges: Sparse) -> Tensor:
+        return coefficients(edges.pattern, self.scores(H @ self.weight))
 
-    def _scores(self, messages: Tensor) -> Tensor:
-        """Every head's two scores in one product, with a matrix that is zero outside each head's own columns."""
-        blocks = (self.scoring.unsqueeze(2) * self.own_head.unsqueeze(1)).flatten(1)
-        return (messages @ blocks).unflatten(1, (2, self.heads))
+    def aggregated(self, H: Tensor, edges: Sparse) -> Tensor:
+        return Sparse(edges.pattern, self.attention(H, edges).mean(dim=1)) @ H
 
 
-class AttentionNetwork(Network):
-    def __init__(self, inputs: int, width: int, classes: int, depth: int, heads: int, rate: float) -> None:
-        layers = stack(partial(GATLayer, heads=heads, rate=rate), inputs, width, max(depth - 1, 1))
-        head = GATLayer(width, classes, 1, rate) if depth > 1 else Layer(width, classes)
-        super().__init__(layers, head, rate, functional.elu)
+def coefficients(edges: Pattern, aWh: Tensor) -> Tensor:
+    """Steps 2 and 3: α, as edges × heads. Each edge leads from a sender u to a receiver v."""
+    u, v = edges.columns, edges.rows
+    as_sender, as_receiver = aWh[:, 0], aWh[: len(edges.starts) - 1, 1]
+    e = functional.leaky_relu(as_sender.index_select(0, u) + as_receiver.index_select(0, v), SLOPE)
+    highest = functional.leaky_relu(edges.reduce(as_sender.detach(), "max") + as_receiver.detach(), SLOPE)
+    exp_e = (e - highest.index_select(0, v)).exp()
+    return exp_e / _sum_per_receiver(edges, exp_e).index_select(0, v)
+
+
+def attend(Wh: Tensor, aWh: Tensor, mask: Tensor, edges: Pattern) -> Tensor:
+    """Steps 2 to 4: Σ_u α_vu W h_u, as nodes × heads × width. `mask` is dropout's, on α."""
+    alpha = coefficients(edges, aWh) * mask
+    return _sum_per_receiver(edges, Wh.index_select(0, edges.columns) * alpha.unsqueeze(2))
+
+
+def _sum_per_receiver(edges: Pattern, per_edge: Tensor) -> Tensor:
+    return per_edge.new_zeros(len(edges.starts) - 1, *per_edge.shape[1:]).index_add(0, edges.rows, per_edge)
+
+
+class GATNetwork(BasicGNN):
+    def __init__(self, inputs: int, width: int, outputs: int, depth: int, rate: float, heads: int) -> None:
+        self.heads, self.attention_rate = heads, rate
+        super().__init__(inputs, width, outputs, depth, rate)
+
+    def layer(self, inputs: int, outputs: int, *, last: bool) -> Layer:
+        return GATLayer(inputs, outputs, 1 if last else self.heads, self.attention_rate)
+
+    def activation(self, H: Tensor) -> Tensor:
+        return functional.elu(H)
 
     def workings(self, field: Field) -> dict[str, Tensor]:
         edges = field.blocks[0]

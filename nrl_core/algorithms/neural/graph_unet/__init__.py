@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.neural import base
+from nrl_core.algorithms.neural import base, costs
 from nrl_core.method import Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    from nrl_core.algorithms.neural.shared.networks import Network
+    from nrl_core.algorithms.neural.shared.network import Network
 
 
 class GraphUNet(base.MessagePassing):
@@ -31,16 +30,13 @@ class GraphUNet(base.MessagePassing):
         uses=frozenset({"weights", "features"}),
         presets={"self_training": {"self_training": 1, "weight_decay": 0.002, "dimensions": 64, "epochs": 120}},
     )
-    cost = Cost(time=2.7, memory=0.9)
+    estimate = costs.UNetCost
+    views = ()
 
     dimensions: int = base.dimensions(32)
     levels: int = number(2, 1, 4, "How many times the graph is shrunk.", main=True)
     ratio: float = number(0.5, 0.1, 0.9, "The share of nodes that each level keeps.", main=True)
     weight_decay: float = base.weight_decay(0.005)
-
-    @property
-    def depth(self) -> int:
-        return 2 * self.levels + 1
 
     def network(self, features: int, classes: int) -> Network:
         from nrl_core.algorithms.neural.graph_unet.model import UNet

@@ -7,8 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from nrl_core.algorithms.neural.shared.layers import Convolution, glorot
-from nrl_core.algorithms.neural.shared.networks import Network, stack
+from nrl_core.algorithms.neural.gcn.model import GCNLayer
+from nrl_core.algorithms.neural.shared.layers import glorot
+from nrl_core.algorithms.neural.shared.network import Network, stack
 from nrl_core.algorithms.neural.shared.receptive_field import Field
 
 
@@ -35,11 +36,14 @@ class Coarse:
 
 class UNet(Network):
     def __init__(self, inputs: int, width: int, classes: int, levels: int, ratio: float, rate: float) -> None:
-        super().__init__([Convolution(inputs, width)], Convolution(width, classes), rate, functional.elu)
-        self.down = nn.ModuleList(stack(Convolution, width, width, levels))
-        self.up = nn.ModuleList(stack(Convolution, width, width, levels - 1))
+        super().__init__([GCNLayer(inputs, width)], GCNLayer(width, classes), rate)
+        self.down = nn.ModuleList(stack(GCNLayer, width, width, levels))
+        self.up = nn.ModuleList(stack(GCNLayer, width, width, levels - 1))
         self.projections, self.ratio = glorot(levels, width), ratio
         self.local = False
+
+    def activation(self, H: Tensor) -> Tensor:
+        return functional.elu(H)
 
     def hidden(self, field: Field) -> Tensor:
         rows, skipped, graphs = self._descend(field)

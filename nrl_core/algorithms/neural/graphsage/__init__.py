@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from typing import TYPE_CHECKING, Literal, cast
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.neural import base
+from nrl_core.algorithms.neural import base, costs
 from nrl_core.method import Info, Inputs, Step
 from nrl_core.parameters import choice, number
 
@@ -15,7 +13,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from nrl_core.algorithms.neural.graphsage.unsupervised import WalkContrast
-    from nrl_core.algorithms.neural.shared.networks import Classifier, Network
+    from nrl_core.algorithms.neural.shared.classifier import Classifier
+    from nrl_core.algorithms.neural.shared.network import Network
     from nrl_core.backends.training import Learner
     from nrl_core.base.graph import Graph, Matrix
 
@@ -42,7 +41,8 @@ class GraphSAGE(base.MessagePassing):
         uses=frozenset({"features"}),
         presets=base.PRESETS,
     )
-    cost = Cost(time=1.3, memory=0.9)
+    estimate = costs.SageCost
+    views = ("receptive_field", "sampled_neighbours")
 
     dimensions: int = base.dimensions(64, main=False)
     aggregator: Literal["mean", "pool", "lstm"] = choice(
@@ -63,24 +63,18 @@ class GraphSAGE(base.MessagePassing):
     def supervised(self) -> bool:
         return self.loss == "supervised"
 
-    def extra_values(self, graph: Graph) -> float:
-        sampled = float(graph.degrees.clip(max=self.neighbours - 1).sum()) + graph.nodes
-        per_sample = {"mean": 0, "pool": self.dimensions / 4, "lstm": 400}[self.aggregator]
-        of_walks = 0 if self.supervised else 6 * self.dimensions * graph.nodes
-        return 4 * graph.simple.nnz + per_sample * sampled + of_walks
-
     def operator(self, graph: Graph) -> csr_array:
         from nrl_core.algorithms.neural.shared.operators import averaging
 
         return averaging(graph.simple.sign())
 
     def network(self, features: int, classes: int) -> Network:
-        from nrl_core.algorithms.neural.graphsage.model import AGGREGATORS
-        from nrl_core.algorithms.neural.shared.networks import Network, classic
+        from nrl_core.algorithms.neural.graphsage.model import SageNetwork
 
-        layer = partial(AGGREGATORS[self.aggregator], neighbours=self.neighbours)
         outputs = classes if self.supervised else self.dimensions
-        return Network(*classic(layer, features, self.dimensions, outputs, self.layers), self.dropout)
+        return SageNetwork(
+            features, self.dimensions, outputs, self.layers, self.dropout, self.aggregator, self.neighbours
+        )
 
     def learner(self, inputs: Inputs, features: Matrix) -> Classifier | WalkContrast:
         if self.supervised:

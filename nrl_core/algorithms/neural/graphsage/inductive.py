@@ -6,7 +6,7 @@ import numpy as np
 from torch import Tensor
 
 from nrl_core.algorithms.neural.graphsage.unsupervised import WalkContrast
-from nrl_core.algorithms.neural.shared.networks import Classifier
+from nrl_core.algorithms.neural.shared.classifier import Classifier
 from nrl_core.algorithms.neural.shared.receptive_field import Field
 from nrl_core.backends.sparse import tensor
 from nrl_core.backends.training import Learner, Output

@@ -5,7 +5,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence
 
-from nrl_core.algorithms.neural.shared.layers import Layer, glorot
+from nrl_core.algorithms.neural.shared.layers import Dense, Layer, glorot
+from nrl_core.algorithms.neural.shared.network import BasicGNN
 from nrl_core.algorithms.neural.shared.operators import sample
 from nrl_core.backends.sparse import Rows, Sparse, tensor
 
@@ -20,8 +21,7 @@ class Sage(Layer):
         super().__init__(inputs, outputs)
         self.neighbours = neighbours
 
-    def forward(self, rows: Rows, edges: Sparse | None = None) -> Tensor:
-        assert edges is not None
+    def forward(self, rows: Rows, edges: Sparse) -> Tensor:
         return self.heard(edges) @ (rows @ self.weight) + self.bias
 
     def heard(self, edges: Sparse) -> Sparse:
@@ -30,7 +30,7 @@ class Sage(Layer):
         random = np.random.default_rng(int(torch.randint(2**62, ())))
         return Sparse.of(sample(edges.pattern.matrix, self.neighbours, random))
 
-    def gathered(self, hidden: Tensor, edges: Sparse) -> Tensor:
+    def aggregated(self, hidden: Tensor, edges: Sparse) -> Tensor:
         return edges @ hidden
 
 
@@ -39,10 +39,9 @@ class _Concatenating(Sage):
 
     def __init__(self, inputs: int, outputs: int, neighbours: int, width: int) -> None:
         super().__init__(inputs, outputs, neighbours)
-        self.message, self.mixing = Layer(inputs, width), glorot(width, outputs)
+        self.message, self.mixing = Dense(inputs, width), glorot(width, outputs)
 
-    def forward(self, rows: Rows, edges: Sparse | None = None) -> Tensor:
-        assert edges is not None
+    def forward(self, rows: Rows, edges: Sparse) -> Tensor:
         own = (rows @ self.weight)[: edges.shape[0]]
         return own + self.aggregate(self.message(rows), edges) @ self.mixing + self.bias
 
@@ -75,3 +74,14 @@ class LstmSage(_Concatenating):
 
 
 AGGREGATORS = {"mean": Sage, "pool": PoolingSage, "lstm": LstmSage}
+
+
+class SageNetwork(BasicGNN):
+    def __init__(
+        self, inputs: int, width: int, outputs: int, depth: int, rate: float, aggregator: str, neighbours: int
+    ) -> None:
+        self.aggregator, self.neighbours = aggregator, neighbours
+        super().__init__(inputs, width, outputs, depth, rate)
+
+    def layer(self, inputs: int, outputs: int, *, last: bool) -> Layer:
+        return AGGREGATORS[self.aggregator](inputs, outputs, self.neighbours)

@@ -8,7 +8,7 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn import functional
 
-from nrl_core.algorithms.neural.shared.networks import Network
+from nrl_core.algorithms.neural.shared.network import Network
 from nrl_core.algorithms.neural.shared.receptive_field import Field
 from nrl_core.backends.random_walks import END, Walker
 from nrl_core.backends.sparse import tensor

@@ -5,14 +5,12 @@ from __future__ import annotations
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.neural import base
+from nrl_core.algorithms.neural import base, costs
 from nrl_core.method import Info
 from nrl_core.parameters import choice
 
 if TYPE_CHECKING:
-    from nrl_core.algorithms.neural.shared.networks import Network
-    from nrl_core.base.graph import Graph
+    from nrl_core.algorithms.neural.shared.network import Network
 
 
 class JKNet(base.MessagePassing):
@@ -37,7 +35,7 @@ class JKNet(base.MessagePassing):
             "shallow": {"layers": 2, "combine": "concat", "weight_decay": 0.01},
         },
     )
-    cost = Cost(time=3, memory=1.7)
+    estimate = costs.JKNetCost
     when_large = MappingProxyType({"self_training": 0})
 
     layers: int = base.layers(3, 16)
@@ -46,9 +44,6 @@ class JKNet(base.MessagePassing):
     )
     weight_decay: float = base.weight_decay(0.005)
     self_training: float = base.self_training(1)
-
-    def extra_values(self, graph: Graph) -> float:
-        return 400 * graph.nodes if self.combine == "lstm" else 0
 
     def network(self, features: int, classes: int) -> Network:
         from nrl_core.algorithms.neural.jknet.model import JumpingNetwork

@@ -4,8 +4,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from nrl_core.algorithms.neural.shared.layers import Convolution, Layer
-from nrl_core.algorithms.neural.shared.networks import Network, stack
+from nrl_core.algorithms.neural.gcn.model import GCNLayer
+from nrl_core.algorithms.neural.shared.layers import Dense
+from nrl_core.algorithms.neural.shared.network import Network, stack
 from nrl_core.algorithms.neural.shared.receptive_field import Field
 
 MOST_MEMORY = 16
@@ -14,8 +15,8 @@ MOST_MEMORY = 16
 
 class JumpingNetwork(Network):
     def __init__(self, inputs: int, width: int, classes: int, depth: int, combine: str, rate: float) -> None:
-        head = Layer(width * depth if combine == "concat" else width, classes)
-        super().__init__(stack(Convolution, inputs, width, depth), head, rate)
+        head = Dense(width * depth if combine == "concat" else width, classes)
+        super().__init__(stack(GCNLayer, inputs, width, depth), head, rate)
         self.combine = combine
         if combine == "lstm":
             self.reader = nn.LSTM(width, min(width, MOST_MEMORY), bidirectional=True)

@@ -14,27 +14,20 @@ def glorot(inputs: int, outputs: int) -> nn.Parameter:
 
 
 class Layer(nn.Module):
-    """H W + b. It ignores the edges; the layers that use them extend it."""
+    """A weight matrix W and a bias b. A subclass says how they meet the edges."""
 
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
         self.weight = glorot(inputs, outputs)
         self.bias = nn.Parameter(torch.zeros(outputs))
 
-    def forward(self, rows: Rows, edges: Sparse | None = None) -> Tensor:
-        return rows @ self.weight + self.bias
-
-    def gathered(self, hidden: Tensor, edges: Sparse) -> Tensor:
-        """The hidden rows as this layer's weights see them: after its messages have been passed."""
-        return hidden
+    def aggregated(self, H: Tensor, edges: Sparse, /) -> Tensor:
+        """The rows that this layer's output is linear in. Those of a network's last layer are its vectors."""
+        return H
 
 
-class Convolution(Layer):
-    """Â H W + b."""
+class Dense(Layer):
+    """H W + b, which ignores the edges."""
 
-    def forward(self, rows: Rows, edges: Sparse | None = None) -> Tensor:
-        assert edges is not None
-        return edges @ (rows @ self.weight) + self.bias
-
-    def gathered(self, hidden: Tensor, edges: Sparse) -> Tensor:
-        return edges @ hidden
+    def forward(self, H: Rows, edges: Sparse | None = None) -> Tensor:
+        return H @ self.weight + self.bias

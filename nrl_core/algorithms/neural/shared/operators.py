@@ -1,29 +1,26 @@
-"""Whom each node hears from, and how loudly. Free of torch, so that the dashboard's server can show it."""
+"""The sparse matrices by which layers aggregate. Free of torch, so that the dashboard's server can show it."""
 
 import numpy as np
 from scipy import sparse
 
+from nrl_core.backends.adjacency import normalised_adjacency
 from nrl_core.base.graph import as_csr
 
 
-def _with_loops(adjacency: sparse.csr_array, loop: float) -> sparse.csr_array:
-    """A + loop·I, with weights in units of their mean, so that a loop counts the same whatever their scale."""
+def _relative(adjacency: sparse.csr_array) -> sparse.csr_array:
+    """Weights in units of their mean, so that a self-loop counts the same whatever their scale."""
     weights = adjacency.astype(np.float64)
-    unit = weights.data.mean() if weights.nnz else 1
-    return as_csr(weights / unit + loop * sparse.eye_array(adjacency.shape[0]))
+    return as_csr(weights / weights.data.mean() if weights.nnz else weights)
 
 
-def normalised(adjacency: sparse.csr_array, loop: float = 1) -> sparse.csr_array:
-    """The operator of a graph convolution: D^-1/2 (A + I) D^-1/2."""
-    looped = _with_loops(adjacency, loop)
-    scale = sparse.diags_array(looped.sum(axis=1) ** -0.5)
-    return as_csr(scale @ looped @ scale)
+def normalised(adjacency: sparse.csr_array) -> sparse.csr_array:
+    """The operator of a graph convolution: D^-½ (A + I) D^-½."""
+    return normalised_adjacency(_relative(adjacency))
 
 
 def averaging(adjacency: sparse.csr_array) -> sparse.csr_array:
-    """The mean over each node and its neighbours: D^-1 (A + I)."""
-    looped = _with_loops(adjacency, 1)
-    return as_csr(sparse.diags_array(1 / looped.sum(axis=1)) @ looped)
+    """The mean over each node and its neighbours: D⁻¹ (A + I)."""
+    return normalised_adjacency(_relative(adjacency), left=1)
 
 
 def sample(matrix: sparse.csr_array, most: int, random: np.random.Generator | None = None) -> sparse.csr_array:

@@ -3,8 +3,9 @@
 import torch
 from torch import Tensor
 
-from nrl_core.algorithms.neural.shared.layers import Convolution, Layer
-from nrl_core.algorithms.neural.shared.networks import Network, stack
+from nrl_core.algorithms.neural.gcn.model import GCNLayer
+from nrl_core.algorithms.neural.shared.layers import Dense
+from nrl_core.algorithms.neural.shared.network import Network, stack
 from nrl_core.algorithms.neural.shared.receptive_field import Field
 
 
@@ -12,9 +13,12 @@ class TinyNetwork(Network):
     """Two numbers per node and no biases. It uses tanh, since at this width ReLU often switches a layer off."""
 
     def __init__(self, depth: int) -> None:
-        super().__init__(stack(Convolution, 2, 2, depth), Layer(2, 2), 0, torch.tanh)
+        super().__init__(stack(GCNLayer, 2, 2, depth), Dense(2, 2), 0)
         for layer in self.layers:
             layer.get_parameter("bias").requires_grad_(False)
+
+    def activation(self, H: Tensor) -> Tensor:
+        return H.tanh()
 
     def workings(self, field: Field) -> dict[str, Tensor]:
         weights = tuple(layer.get_parameter("weight") for layer in self.layers)

@@ -9,7 +9,7 @@ from nrl_core.method import Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    from nrl_core.algorithms.neural.shared.networks import Network
+    from nrl_core.algorithms.neural.shared.network import Network
 
 
 class GCN(base.MessagePassing):
@@ -46,7 +46,6 @@ class GCN(base.MessagePassing):
         return self.epochs > 0
 
     def network(self, features: int, classes: int) -> Network:
-        from nrl_core.algorithms.neural.shared.layers import Convolution
-        from nrl_core.algorithms.neural.shared.networks import Network, classic
+        from nrl_core.algorithms.neural.gcn.model import GCNNetwork
 
-        return Network(*classic(Convolution, features, self.dimensions, classes, self.layers), self.dropout)
+        return GCNNetwork(features, self.dimensions, classes, self.layers, self.dropout)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.neural import base
-from nrl_core.method import Info, Inputs
+from nrl_core.algorithms.neural import base, costs
+from nrl_core.method import Info, Inputs, TargetMatrix, Trained
 from nrl_core.parameters import choice
 
 if TYPE_CHECKING:
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
     from nrl_core.base.graph import Matrix
 
 
-class GAE(base.OverEdges):
+class GAE(base.Neural):
     """A GCN whose hidden layers are twice as wide as its vectors, with the dot product as the decoder.
 
     The paper scores every pair of nodes. Here each epoch scores the edges, or a sample of them in a large graph, and as
@@ -30,7 +29,8 @@ class GAE(base.OverEdges):
         equation=r"Z = \operatorname{GCN}(X, A), \quad \hat A = \sigma\left(Z Z^\top\right)",
         uses=frozenset({"weights", "features"}),
     )
-    cost = Cost(memory=0.7)
+    estimate = costs.GAECost
+    views = ("matrices",)
 
     dimensions: int = base.dimensions(64)
     variational: bool = choice(False, "Give each node a cloud of likely vectors, and show its centre.", main=True)
@@ -38,19 +38,19 @@ class GAE(base.OverEdges):
     epochs: int = base.epochs(100)
     learning_rate: float = base.learning_rate(0.003)
     dropout: float = base.dropout(0.3)
-
-    @property
-    def width(self) -> int:
-        return 2 * self.dimensions
+    start_from: base.Start = base.start_from()
 
     def learner(self, inputs: Inputs, features: Matrix) -> Learner:
-        from nrl_core.algorithms.neural.shared.autoencoders import EdgeAutoencoder
-        from nrl_core.algorithms.neural.shared.layers import Convolution
-        from nrl_core.algorithms.neural.shared.networks import Network, classic
+        from nrl_core.algorithms.neural.gae.model import EdgeAutoencoder
+        from nrl_core.algorithms.neural.gcn.model import GCNNetwork
         from nrl_core.algorithms.neural.shared.operators import normalised
         from nrl_core.algorithms.neural.shared.receptive_field import Field
 
         outputs = self.dimensions * (2 if self.variational else 1)
-        network = Network(*classic(Convolution, features.shape[1], self.width, outputs, self.layers), self.dropout)
+        network = GCNNetwork(features.shape[1], 2 * self.dimensions, outputs, self.layers, self.dropout)
         field = Field.whole(features, normalised(inputs.graph.simple), self.layers)
         return EdgeAutoencoder(network, field, inputs.graph.pairs, self.variational)
+
+    def target(self, trained: Trained, part: int = 0) -> TargetMatrix:
+        Z = trained.vectors
+        return TargetMatrix("Edges", trained.graph.simple.sign(), "Chance of an edge", Z, Z.T, logistic=True)

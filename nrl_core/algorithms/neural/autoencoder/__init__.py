@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.neural import base
-from nrl_core.method import Info, Inputs
+from nrl_core.algorithms.neural import base, costs
+from nrl_core.method import Info, Inputs, TargetMatrix, Trained
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ class Autoencoder(base.Neural):
         equation=r"\min \sum_v \| x_v - g(f(\tilde x_v)) \|^2 + \lambda \| f(\tilde x_v) \|_1",
         uses=frozenset({"weights", "features"}),
     )
-    cost = Cost(memory=0.6)
+    estimate = costs.AutoencoderCost
 
     dimensions: int = base.dimensions(32, main=False)
     matrix: Literal["adjacency", "features"] = choice("adjacency", "Which matrix's rows are rebuilt.", main=True)
@@ -42,19 +41,6 @@ class Autoencoder(base.Neural):
         if self.matrix == "features" and graph.features is None:
             return "The autoencoder is set to rebuild features, and these nodes have none."
         return super().unfit(graph)
-
-    @property
-    def width(self) -> int:
-        return self.dimensions * min(self.layers, 2)
-
-    @property
-    def depth(self) -> int:
-        return 2 * self.layers
-
-    def input_size(self, graph: Graph) -> tuple[int, int]:
-        """Twice the matrix's, since it is the output too."""
-        columns, given = super().input_size(graph) if self.matrix == "features" else (graph.nodes, graph.simple.nnz)
-        return 2 * columns, 2 * given
 
     def features(self, graph: Graph, seed: int) -> Matrix:
         from nrl_core.algorithms.neural.shared.operators import normalised
@@ -71,6 +57,14 @@ class Autoencoder(base.Neural):
         return () if graph.features is None else ("Rebuilding the adjacency matrix ignores the features.",)
 
     def learner(self, inputs: Inputs, features: Matrix) -> Learner:
-        from nrl_core.algorithms.neural.shared.autoencoders import RowAutoencoder
+        from nrl_core.algorithms.neural.autoencoder.model import RowAutoencoder
 
         return RowAutoencoder(features, self.dimensions, self.layers, self.noise, self.sparsity)
+
+    def target(self, trained: Trained, part: int = 0) -> TargetMatrix | None:
+        if "right_factor" not in trained.inside:
+            return None
+        rows, factors = self.features(trained.graph, trained.seed), ("left_factor", "right_factor")
+        left, right = (trained.inside[name] for name in factors)
+        columns = "features" if self.matrix == "features" else "nodes"
+        return TargetMatrix(f"Scaled {self.matrix}", rows, "The decoder's output", left, right, columns=columns)
