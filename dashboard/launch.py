@@ -43,7 +43,7 @@ def _free_port(host: str, wanted: int | None) -> int:
 
 def _use_cluster(scheduler: str) -> None:
     """Tried before the server starts, so that a wrong address gets its sentence here."""
-    from nrl_core.jobs.workers import connect
+    from nrl_core.jobs.executors import connect
 
     connect(scheduler).shutdown()
     os.environ["NRL_SCHEDULER"] = scheduler

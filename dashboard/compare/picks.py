@@ -9,7 +9,7 @@ import streamlit as st
 
 from dashboard.compare.state import LETTERS, CompareState
 from dashboard.server import visitor
-from dashboard.server.jobs import board
+from dashboard.server.jobs import scheduler
 from dashboard.shared.text import literal, shortened
 from nrl_core import catalog
 from nrl_core.base.dataset import Dataset
@@ -54,7 +54,7 @@ def _latest_two(saved: Mapping[str, Record]) -> list[str]:
 
 def train(state: CompareState, requests: list[Request], beside: list[str]) -> None:
     for request in requests:
-        state.trainings[request.id] = request, board().run(visitor.store(), request)
+        state.trainings[request.id] = request, scheduler().run(visitor.store(), request)
     state.compare(list(dict.fromkeys([*beside, *(request.id for request in requests)])))
 
 
@@ -119,8 +119,8 @@ def _line(state: CompareState, letter: str, run_id: str, facts: Mapping[str, Any
 
 
 def _is_coming(run_id: str, data: Dataset) -> bool:
-    """After a reload, only the board knows of a run that is still in training."""
-    job = board().job(visitor.store().owner, run_id)
+    """After a reload, only the scheduler knows of a run that is still in training."""
+    job = scheduler().job(visitor.store().owner, run_id)
     if job and job.result:
         return bool(job.result.data.digest == data.digest and visitor.store().run_folder(run_id).exists())
     return job is not None and job.state == "running"

@@ -14,7 +14,7 @@ from dashboard.compare.state import LETTERS, CompareState
 from dashboard.compare.tracking import Tracker
 from dashboard.explore import colours, toolbar
 from dashboard.server import visitor
-from dashboard.server.jobs import board
+from dashboard.server.jobs import scheduler
 from dashboard.shared.text import listed, literal
 from nrl_core import catalog
 from nrl_core.base.dataset import Dataset
@@ -76,7 +76,7 @@ def _pictures(state: CompareState, data: Dataset, runs: Mapping[str, Run]) -> li
             )
             waiting = "" if letter in turned else state.asker.status(f"projection:{letter}", "Projecting…")
         else:
-            request, job = state.trainings.get(run_id, (None, board().job(visitor.store().owner, run_id)))
+            request, job = state.trainings.get(run_id, (None, scheduler().job(visitor.store().owner, run_id)))
             title, caption = picks.title_of(request.description) if request else "", ""
             waiting = (job and (job.result.unsaved if job.result else job.error)) or "This run is not saved here."
             # A run that was saved since the store was read calls for another pass too.

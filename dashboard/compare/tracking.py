@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from dashboard.compare import markup
 from dashboard.compare.state import CompareState, Setup
 from dashboard.server import downloads, visitor
-from dashboard.server.jobs import board
+from dashboard.server.jobs import scheduler
 from dashboard.shared.text import counted, literal
 from nrl_core.export import file_stem
 from nrl_core.sweeps.plan import Plan
@@ -25,7 +25,7 @@ def running_address() -> dict[str, str] | None:
     """Where a newly opened page finds the visitor's sweep or leaderboard that is still under way."""
     owner = visitor.store().owner
     for mode in ("sweep", "methods"):
-        if (batch := board().batch(owner, mode)) and batch.state == "running":
+        if (batch := scheduler().batch(owner, mode)) and batch.state == "running":
             return _addresses.get((owner, mode))
     return None
 
@@ -37,7 +37,7 @@ class Tracker:
         if state.start_now:
             state.start_now = False
             self.start()
-        self.batch = board().batch(self.store.owner, self.slot)
+        self.batch = scheduler().batch(self.store.owner, self.slot)
         self.is_busy = self.batch is not None and self.batch.state == "running"
         self.is_running = self.is_busy and self.batch is not None and self.batch.requests.keys() == self.ids
         self.refresh()
@@ -53,7 +53,7 @@ class Tracker:
 
     def start(self) -> None:
         setup = self.state.choices
-        board().start_batch(self.store, self.slot, self.plan.requests)
+        scheduler().start_batch(self.store, self.slot, self.plan.requests)
         _addresses[self.store.owner, self.slot] = setup.address(setup.training)
 
     def stop(self) -> None:

@@ -5,22 +5,22 @@ from functools import cache, partial
 from typing import Any, TypeVar
 
 from dashboard.server import visitor
-from dashboard.server.jobs import board
+from dashboard.server.jobs import scheduler
 from nrl_core import datasets
 from nrl_core.datasets import File, Reading, ReadOptions
 from nrl_core.errors import InputError
-from nrl_core.jobs.hosting.file_tasks import Errands
+from nrl_core.jobs.hosting.file_tasks import FileTasks
 
 Result = TypeVar("Result")
 
 
 @cache
-def _errands() -> Errands:
-    return Errands(board().crew.errands, visitor.limits())
+def _file_tasks() -> FileTasks:
+    return FileTasks(scheduler().pools.files, visitor.limits())
 
 
 def perform_for(owner: str, work: Callable[[], Result]) -> Result:
-    return _errands().perform(owner, work) if visitor.is_shared() else work()
+    return _file_tasks().perform(owner, work) if visitor.is_shared() else work()
 
 
 def perform(work: Callable[..., Result], *arguments: Any, **options: Any) -> Result:

@@ -93,12 +93,12 @@ def apologise(error: Exception) -> bool:
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
     """The workers start warming before the first browser connects."""
-    from dashboard.server.jobs import board
+    from dashboard.server.jobs import scheduler
 
     if visitor.is_shared():
         config.set_option("server.maxUploadSize", visitor.limits().upload_mb)
     polling.skip_early_polls()
-    workers, loop = board(), asyncio.get_running_loop()
+    workers, loop = scheduler(), asyncio.get_running_loop()
     workers.presence.when_gone = lambda tab: loop.call_soon_threadsafe(memory.forget_tab, tab)
     collecting = asyncio.create_task(memory.collect_garbage())
     try:

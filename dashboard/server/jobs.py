@@ -1,4 +1,4 @@
-"""The page's side of the job board: asks questions, remembers the answers and knows what is still awaited."""
+"""The page's side of the job scheduler: asks questions, remembers the answers and knows what is still awaited."""
 
 import os
 from collections.abc import Callable
@@ -13,11 +13,11 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from dashboard.server import visitor
 from nrl_core.base.record import Record
 from nrl_core.jobs.batch import Batch
+from nrl_core.jobs.executors import connect
 from nrl_core.jobs.job import Job
-from nrl_core.jobs.pools import Crew
+from nrl_core.jobs.pools import Pools
 from nrl_core.jobs.presence import Presence
-from nrl_core.jobs.scheduler import Board
-from nrl_core.jobs.workers import connect
+from nrl_core.jobs.scheduler import Scheduler
 from nrl_core.runs.questions import Question
 
 POLL_SECONDS, SLOWEST_POLL_SECONDS = 0.2, 1.5
@@ -37,14 +37,14 @@ def _is_open(tab: str) -> bool:
 
 
 @cache
-def board() -> Board:
-    scheduler, limits = os.environ.get("NRL_SCHEDULER"), visitor.limits() if visitor.is_shared() else None
-    crew = Crew.warming(connect(scheduler) if scheduler else None, limits)
-    return Board(crew, limits, Presence(_this_tab, _is_open, visitor.limits().absence_seconds))
+def scheduler() -> Scheduler:
+    address, limits = os.environ.get("NRL_SCHEDULER"), visitor.limits() if visitor.is_shared() else None
+    pools = Pools.warming(connect(address) if address else None, limits)
+    return Scheduler(pools, limits, Presence(_this_tab, _is_open, visitor.limits().absence_seconds))
 
 
 def _poll_seconds() -> float:
-    return min(max(POLL_SECONDS, board().waiting_tabs / POLLS_A_SECOND), SLOWEST_POLL_SECONDS)
+    return min(max(POLL_SECONDS, scheduler().waiting_tabs / POLLS_A_SECOND), SLOWEST_POLL_SECONDS)
 
 
 @dataclass
@@ -58,7 +58,7 @@ class Asker:
         key, job = self.slots.get(slot, ("", None))
         if job is None or key != question.key or job.state == "stopped":
             self.drop(slot)
-            job = board().ask(visitor.store().owner, question)
+            job = scheduler().ask(visitor.store().owner, question)
             self.slots[slot] = (question.key, job)
             job.wait(patience if question.quick else 0)
         if job.state == "running":

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard.server import transfers, visitor
-from dashboard.server.jobs import board
+from dashboard.server.jobs import scheduler
 from dashboard.shared.text import literal
 from nrl_core.jobs.batch import Batch
 from nrl_core.jobs.hosting.limits import LimitError
@@ -18,7 +18,7 @@ div:has(> .st-key-queue) { position: absolute; }
 
 
 def admit() -> None:
-    owner, presence = visitor.store().owner, board().presence
+    owner, presence = visitor.store().owner, scheduler().presence
     # A browser that comes back with another cookie is given its old session by Streamlit.
     if st.session_state.setdefault("owner", owner) != owner:
         st.session_state.clear()
@@ -42,11 +42,11 @@ def show_place() -> None:
     if not visitor.is_shared():
         return
     owner, is_first_pass = visitor.store().owner, [True]
-    may_wait = any(each.place or isinstance(each, Batch) for each in board().pending(owner))
+    may_wait = any(each.place or isinstance(each, Batch) for each in scheduler().pending(owner))
 
     @st.fragment(run_every=PLACE_SECONDS if may_wait else None)
     def notice() -> None:
-        place = min((each.place for each in board().pending(owner) if each.place), default=0)
+        place = min((each.place for each in scheduler().pending(owner) if each.place), default=0)
         # Work that has only just been sent is next in the queue even of an idle server.
         is_shown = place > bool(is_first_pass)
         is_first_pass.clear()

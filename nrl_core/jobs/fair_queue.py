@@ -33,7 +33,7 @@ class Task:
     future: Future[Any] = field(default_factory=Future)
 
 
-class Turns:
+class FairQueue:
     def __init__(self, workers_each: int) -> None:
         """`workers_each` is how many workers one visitor may hold."""
         self._workers_each = workers_each

@@ -17,10 +17,10 @@ import loky
 import psutil
 from tqdm import tqdm
 
-from nrl_core.jobs import busy
-from nrl_core.jobs.fair_queue import Claim, Task, Turns
+from nrl_core.jobs import core_sharing
+from nrl_core.jobs.fair_queue import Claim, FairQueue, Task
 from nrl_core.jobs.hosting.limits import LimitError
-from nrl_core.jobs.hosting.watchdog import Ration
+from nrl_core.jobs.hosting.watchdog import Watchdog
 
 IDLE_SECONDS = 0.4
 """How long a worker waits for real work before it takes up a chore."""
@@ -48,7 +48,7 @@ class Workers(Executor):
 
 
 @dataclass(frozen=True)
-class Chore:
+class WarmUpTask:
     """Something for a new worker to do while idle, so that the first real use of it is quick."""
 
     work: Callable[[], object]
@@ -57,7 +57,7 @@ class Chore:
 
 def _begin(parent: int, niceness: int, at_work: SharedMemory) -> None:
     """Runs in each worker. Ctrl+C is for the parent to act on, and a killed parent leaves no orphan."""
-    busy.share_cores(at_work)
+    core_sharing.share_cores(at_work)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # UMAP's progress bar would make a named semaphore, which a killed worker leaves behind.
     tqdm.set_lock(threading.RLock())
@@ -79,7 +79,7 @@ def new_worker(niceness: int = 0) -> loky.ProcessPoolExecutor:
     environment = {"OMP_WAIT_POLICY": "passive"}
     # By default loky takes the growth from importing torch for a leak, and replaces the worker just as it is warm.
     environment["LOKY_MAX_MEMORY_LEAK_SIZE"] = "3e9"
-    arguments = (os.getpid(), niceness, busy.shown())
+    arguments = (os.getpid(), niceness, core_sharing.shown())
     return loky.ProcessPoolExecutor(1, initializer=_begin, initargs=arguments, env=environment)
 
 
@@ -92,12 +92,12 @@ class WorkerPool(Workers):
     """Each slot is a thread that feeds one single-process loky executor from the shared queue."""
 
     def __init__(
-        self, size: int, chores: Sequence[Chore] = (), niceness: int = 0, ration: Ration | None = None
+        self, size: int, chores: Sequence[WarmUpTask] = (), niceness: int = 0, watchdog: Watchdog | None = None
     ) -> None:
-        """With a `ration` the pool is shared between visitors, and none of them gets more than half of it."""
+        """With a `watchdog` the pool is shared between visitors, and none of them gets more than half of it."""
         self.capacity = size + 1
-        self._chores, self._niceness, self._ration = chores, niceness, ration
-        self._turns = Turns(max(1, size // 2) if ration else size)
+        self._chores, self._niceness, self._watchdog = chores, niceness, watchdog
+        self._turns = FairQueue(max(1, size // 2) if watchdog else size)
         self._workers: dict[int, loky.ProcessPoolExecutor] = {}
         self._running: dict[Future[Any], int] = {}
         self._lock = threading.Lock()
@@ -123,7 +123,7 @@ class WorkerPool(Workers):
         Work that has been asked to stop is killed `gently`: only if it has not done so in a moment.
         """
         if gently:
-            timer = threading.Timer(SHARED_GRACE_SECONDS if self._ration else GRACE_SECONDS, self.kill, [future])
+            timer = threading.Timer(SHARED_GRACE_SECONDS if self._watchdog else GRACE_SECONDS, self.kill, [future])
             timer.daemon = True
             return timer.start()
         with self._lock:
@@ -141,7 +141,7 @@ class WorkerPool(Workers):
             worker.shutdown(wait=wait, kill_workers=True)
 
     def _serve(self, slot: int) -> None:
-        chores: list[Chore] = []
+        chores: list[WarmUpTask] = []
         while True:
             with self._lock:
                 if self._closed:
@@ -159,21 +159,21 @@ class WorkerPool(Workers):
 
     def _take_turn(self, slot: int, seconds: float) -> bool:
         if task := self._turns.take(seconds):
-            self._perform(slot, task, self._ration)
+            self._perform(slot, task, self._watchdog)
             self._turns.release(task)
         return task is not None
 
-    def _perform(self, slot: int, task: Task, ration: Ration | None = None) -> None:
+    def _perform(self, slot: int, task: Task, watchdog: Watchdog | None = None) -> None:
         future = task.future
         if not future.set_running_or_notify_cancel():
             return
         try:
-            with busy.counted():
+            with core_sharing.counted():
                 # Asked each time, since loky may have replaced the process.
-                pid = self._start(slot, future, os.getpid).result() if ration else 0
+                pid = self._start(slot, future, os.getpid).result() if watchdog else 0
                 outcome = self._start(slot, future, task.work)
-                if ration:
-                    ration.enforce(pid, task.claim, outcome)
+                if watchdog:
+                    watchdog.enforce(pid, task.claim, outcome)
                 result = outcome.result()
         except Exception as error:
             with self._lock:

@@ -7,7 +7,7 @@ import loky
 import psutil
 
 from nrl_core.jobs.hosting.limits import MB, Limits
-from nrl_core.jobs.hosting.watchdog import Ration
+from nrl_core.jobs.hosting.watchdog import Watchdog
 from nrl_core.jobs.pool import BACKGROUND, SPARE_TIME, WorkerPool, Workers, new_worker
 from nrl_core.jobs.warming import Compiler
 
@@ -15,7 +15,7 @@ MOST_TRAINERS, MOST_BACKGROUND = 4, 8
 WARM_MB = 700
 """What a worker's libraries take before it does any work."""
 QUICK_MINUTES = 1
-"""The workers for quick questions and errands are one each, so a visitor may not keep them for long."""
+"""The workers for quick questions and files are one each, so a visitor may not keep them for long."""
 
 
 def shared_sizes(cores: int, memory: int, limits: Limits) -> tuple[int, int]:
@@ -26,13 +26,13 @@ def shared_sizes(cores: int, memory: int, limits: Limits) -> tuple[int, int]:
 
 
 @dataclass(frozen=True)
-class Crew:
+class Pools:
     trainers: Workers
     quick: Workers
     """Kept free for questions that take about a second."""
     background: Workers
     """For batches, at a low priority, so that nothing queues behind them. They start on first use."""
-    errands: Workers
+    files: Workers
     """Reads visitors' uploads and makes their downloads. It starts on first use."""
     cluster: Workers | None = None
     compiler: Compiler | None = None
@@ -44,20 +44,20 @@ class Crew:
         trainers, background = min(max(cores, 2), MOST_TRAINERS), min(cores, MOST_BACKGROUND)
         if limits:
             trainers, background = shared_sizes(cores, psutil.virtual_memory().total, limits)
-            long, brief = Ration(limits.minutes, limits.memory_mb), Ration(QUICK_MINUTES, limits.memory_mb)
+            long, brief = Watchdog(limits.minutes, limits.memory_mb), Watchdog(QUICK_MINUTES, limits.memory_mb)
         compiler = Compiler(new_worker(SPARE_TIME))
         compiler.start()
         return cls(
-            WorkerPool(trainers, compiler.chores("node2vec", "tsne", "gat", "gcn", "umap"), ration=long),
-            WorkerPool(1, compiler.chores("layout", "gcn"), ration=brief),
-            cluster or WorkerPool(background, niceness=BACKGROUND, ration=long),
-            WorkerPool(1, ration=brief),
+            WorkerPool(trainers, compiler.chores("node2vec", "tsne", "gat", "gcn", "umap"), watchdog=long),
+            WorkerPool(1, compiler.chores("layout", "gcn"), watchdog=brief),
+            cluster or WorkerPool(background, niceness=BACKGROUND, watchdog=long),
+            WorkerPool(1, watchdog=brief),
             cluster,
             compiler,
         )
 
     def close(self) -> None:
-        for workers in (self.trainers, self.quick, self.background, self.errands):
+        for workers in (self.trainers, self.quick, self.background, self.files):
             workers.shutdown(cancel_futures=True)
         if self.compiler:
             self.compiler.stop()

@@ -13,11 +13,11 @@ from nrl_core.jobs.batch import Batch
 from nrl_core.jobs.execution import Execution, Outcome
 from nrl_core.jobs.fair_queue import Claim
 from nrl_core.jobs.hosting.limits import LimitError, Limits
-from nrl_core.jobs.hosting.watchdog import Ration
+from nrl_core.jobs.hosting.watchdog import Watchdog
 from nrl_core.jobs.job import Job
-from nrl_core.jobs.pools import Crew
+from nrl_core.jobs.pools import Pools
 from nrl_core.jobs.presence import Presence, Tab
-from nrl_core.jobs.subscriptions import Roster
+from nrl_core.jobs.subscriptions import Subscriptions
 from nrl_core.runs import experiment
 from nrl_core.runs.questions import Question
 from nrl_core.runs.request import Request
@@ -33,12 +33,12 @@ ASKED = "question-"
 Keep = Callable[[Record, float], Run]
 
 
-class Board:
-    def __init__(self, crew: Crew, limits: Limits | None = None, presence: Presence | None = None) -> None:
+class Scheduler:
+    def __init__(self, pools: Pools, limits: Limits | None = None, presence: Presence | None = None) -> None:
         """`limits` are for a shared server; the local user has none."""
-        self.crew, self.limits, self.presence = crew, limits, presence or Presence()
+        self.pools, self.limits, self.presence = pools, limits, presence or Presence()
         # A sweep's runs are shared among sweeps alone: they show no live picture, and have a low priority.
-        self._pages, self._sweeps = Roster(self.presence.is_open), Roster()
+        self._pages, self._sweeps = Subscriptions(self.presence.is_open), Subscriptions()
         self._batches: dict[tuple[str, str], Batch] = {}
         self._lock, self._closed = threading.Lock(), threading.Event()
         threading.Thread(target=self._keep_tidy, daemon=True).start()
@@ -48,13 +48,13 @@ class Board:
         tab, keep = self.presence.tab(saved.owner), partial(saved.save_if_possible, request)
 
         def start() -> Execution:
-            parts, cluster = experiment.parts(request), self.crew.cluster
+            parts, cluster = experiment.parts(request), self.pools.cluster
             parts[0] = partial(worker.after_warming_up, request.method, parts[0])
             # The picture forms here, where it can be watched, and further folds go to the cluster.
             here = [part for part in parts if not cluster or getattr(part, "func", None) is not experiment.fold_part]
             claim = _claim(tab, worker.memory(request))
             folds = partial(worker.submit_parts, cluster, request, claim, len(here)) if cluster else tuple
-            return Execution(self.crew.trainers, claim, partial(self._finish, request, False), here, folds)
+            return Execution(self.pools.trainers, claim, partial(self._finish, request, False), here, folds)
 
         try:
             if found := saved.find_run(request):
@@ -67,7 +67,7 @@ class Board:
         if found := store.cached(question.key):
             return Job.finished(lambda: found)
         tab = self.presence.tab(owner)
-        workers, memory = (self.crew.quick, 0) if question.quick else (self.crew.trainers, QUESTION_BYTES)
+        workers, memory = (self.pools.quick, 0) if question.quick else (self.pools.trainers, QUESTION_BYTES)
 
         def finish(results: list[Record], seconds: float) -> Outcome:
             return store.keep_in_cache(question.key, *results), seconds
@@ -93,7 +93,7 @@ class Board:
             if old := self.batch(saved.owner, slot):
                 old.stop()
             start = partial(self._swept, saved, Tab(saved.owner, slot))
-            batch = self._batches[saved.owner, slot] = Batch(self.crew.background, saved, requests, start)
+            batch = self._batches[saved.owner, slot] = Batch(self.pools.background, saved, requests, start)
             return batch
 
     def batch(self, owner: str, slot: str) -> Batch | None:
@@ -116,7 +116,7 @@ class Board:
         for batch in list(self._batches.values()):
             batch.stop()
             batch.wait()
-        self.crew.close()
+        self.pools.close()
 
     def _admitted(self, tab: Tab, request: Request, start: Callable[[], Execution], keep: Keep) -> Job[Run]:
         holds = [(key, hold) for key, hold in self._pages.holds() if hold.tab.owner == tab.owner]
@@ -135,7 +135,7 @@ class Board:
 
     def _swept(self, saved: store.Store, tab: Tab, request: Request) -> Job[Run]:
         def start() -> Execution:
-            workers, claim = self.crew.background, _claim(tab, worker.memory(request))
+            workers, claim = self.pools.background, _claim(tab, worker.memory(request))
             parts = partial(worker.submit_parts, workers, request, claim)
             return Execution(workers, claim, partial(self._finish, request, True), unwatched=parts)
 
@@ -149,7 +149,7 @@ class Board:
         if self.limits:
             seconds = request.method.seconds(request.data.graph) * len(experiment.parts(request))
             if seconds > ESTIMATE_ERROR * 60 * self.limits.minutes:
-                raise Ration(self.limits.minutes, self.limits.memory_mb).too_long("would take")
+                raise Watchdog(self.limits.minutes, self.limits.memory_mb).too_long("would take")
 
     def _is_public(self, request: Request) -> bool:
         """Whether its result may be kept for other visitors: nothing in it is anyone's own."""

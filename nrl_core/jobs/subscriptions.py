@@ -37,7 +37,7 @@ class SharedWork:
         return [hold for hold in self.holds if hold.job.state == "running"]
 
 
-class Roster:
+class Subscriptions:
     def __init__(self, is_open: Callable[[Tab], bool] = lambda tab: True) -> None:
         self._is_open = is_open
         self._entries: dict[str, SharedWork] = {}

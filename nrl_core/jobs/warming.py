@@ -21,7 +21,7 @@ from nrl_core import backends, catalog
 from nrl_core.base.home import home
 from nrl_core.datasets import load
 from nrl_core.errors import NotApplicableError
-from nrl_core.jobs.pool import Chore
+from nrl_core.jobs.pool import WarmUpTask
 from nrl_core.layouts import LIGHT_NODES, draw
 from nrl_core.runs import experiment
 from nrl_core.runs.request import Request, content_key
@@ -123,15 +123,15 @@ class Compiler:
     def stop(self) -> None:
         self._worker.shutdown(kill_workers=True)
 
-    def chores(self, *names: str) -> list[Chore]:
+    def chores(self, *names: str) -> list[WarmUpTask]:
         """For a new worker: the imports first, then each piece once it can be loaded from the cache."""
         if OPENING in names:
             # After an install it is the first page that waits for the trainers, not the other way round.
             work = partial(_prepare_trainer, self._is_needed)
-            first = Chore(work, lambda: self._is_needed or not cores_wanted.is_set())
+            first = WarmUpTask(work, lambda: self._is_needed or not cores_wanted.is_set())
         else:
-            first = Chore(import_scoring, lambda: not cores_wanted.is_set())
-        return [first, *(Chore(WARMED[name], self._done[name].is_set) for name in names if name != OPENING)]
+            first = WarmUpTask(import_scoring, lambda: not cores_wanted.is_set())
+        return [first, *(WarmUpTask(WARMED[name], self._done[name].is_set) for name in names if name != OPENING)]
 
     def _compile(self) -> None:
         # A failure here only means that the first real use compiles instead.

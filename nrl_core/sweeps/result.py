@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from nrl_core.errors import InputError
-from nrl_core.jobs.workers import running
+from nrl_core.jobs.executors import running
 from nrl_core.runs.run import Run
 from nrl_core.storage.store import Store
 from nrl_core.sweeps import standing

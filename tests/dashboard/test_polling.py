@@ -19,7 +19,7 @@ from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime import Runtime, RuntimeConfig
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from dashboard import polling
+from dashboard.server import polling
 
 async def serve(page):
     runtime, sent = Runtime(RuntimeConfig(page, MemoryMediaFileStorage(""), MemoryUploadedFileManager(""))), []

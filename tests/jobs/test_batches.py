@@ -19,8 +19,8 @@ from nrl_core.errors import TrainingError
 from nrl_core.jobs import worker
 from nrl_core.jobs.batch import Batch
 from nrl_core.jobs.pool import BACKGROUND, WorkerPool
-from nrl_core.jobs.pools import Crew
-from nrl_core.jobs.scheduler import Board
+from nrl_core.jobs.pools import Pools
+from nrl_core.jobs.scheduler import Scheduler
 from nrl_core.method import Info, Method, Step
 from nrl_core.runs import experiment, questions
 from nrl_core.runs.request import Request
@@ -91,17 +91,20 @@ def test_a_batch_outlives_a_failure_and_a_crash_then_stops_and_resumes(pool, tmp
 
 
 def test_long_cells_hold_up_neither_a_run_nor_a_question(pool, tmp_path):
-    board, store = Board(Crew(pool, pool, WorkerPool(1, niceness=BACKGROUND), pool)), Store()
-    batch = board.start_batch(store, "sweep", [scripted("wait", str(tmp_path)), scripted("queued")])
+    scheduler, store = Scheduler(Pools(pool, pool, WorkerPool(1, niceness=BACKGROUND), pool)), Store()
+    batch = scheduler.start_batch(store, "sweep", [scripted("wait", str(tmp_path)), scripted("queued")])
     try:
         assert waiting_worker(tmp_path).nice() > psutil.Process().nice()
-        job = board.run(store, Request.checked(nrl.load("karate"), "svd"))
-        assert job.wait(120) and board.ask(store.owner, questions.clusters(job.result, 3)).wait(120)
-        assert not batch.ended and board.batch(store.owner, "sweep") is batch and not board.batch("other", "sweep")
-        assert board.start_batch(store, "sweep", []).wait(60) and batch.state == "stopped"
+        job = scheduler.run(store, Request.checked(nrl.load("karate"), "svd"))
+        assert job.wait(120) and scheduler.ask(store.owner, questions.clusters(job.result, 3)).wait(120)
+        assert not batch.ended and scheduler.batch(store.owner, "sweep") is batch
+        assert not scheduler.batch("other", "sweep")
+            not batch.ended and scheduler.batch(store.owner, "sweep") is batch and not scheduler.batch("other", "sweep")
+        )
+        assert scheduler.start_batch(store, "sweep", []).wait(60) and batch.state == "stopped"
     finally:
         batch.stop()
-        board.crew.background.shutdown()
+        scheduler.pools.background.shutdown()
 
 
 def test_a_plain_script_sweeps_and_the_command_finds_its_runs(tmp_path, capsys):

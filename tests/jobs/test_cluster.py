@@ -18,9 +18,9 @@ from nrl_core.cli import main
 from nrl_core.commands.reproduce import cells
 from nrl_core.errors import ClusterError
 from nrl_core.jobs.batch import Batch
-from nrl_core.jobs.pools import Crew
-from nrl_core.jobs.scheduler import Board
-from nrl_core.jobs.workers import connect
+from nrl_core.jobs.executors import connect
+from nrl_core.jobs.pools import Pools
+from nrl_core.jobs.scheduler import Scheduler
 from nrl_core.runs import experiment
 from nrl_core.runs.request import Request
 from nrl_core.storage.store import Store
@@ -93,7 +93,7 @@ def test_a_sweep_outlives_a_killed_worker_and_gets_the_local_scores(dask, monkey
 def test_the_page_sends_folds_to_the_cluster_and_threads_do_not_change_them(dask, pool):
     request = Request.checked(nrl.load("karate"), "mlp", {"epochs": 20}, RunOptions(folds=3), ["classify"])
     with connect(dask.address) as cluster:
-        job = Board(Crew(pool, pool, cluster, pool, cluster)).run(Store(), request)
+        job = Scheduler(Pools(pool, pool, cluster, pool, cluster)).run(Store(), request)
         assert job.wait(300) and job.state == "done", job.error
         assert set(held(dask)) == {1}
     assert job.result.scores == experiment.perform(request).scores
@@ -104,7 +104,7 @@ def test_the_commands_train_nothing_here(dask, monkeypatch, capsys):
     rows = [cells.Cell(title=name, algorithm=name, data="karate", protocol=protocol) for name in ("svd", "gin")]
     monkeypatch.setattr(cells, "cells", lambda: rows)
     monkeypatch.setattr(experiment, "perform", None)
-    monkeypatch.setattr("nrl_core.jobs.workers.WorkerPool", None)
+    monkeypatch.setattr("nrl_core.jobs.executors.WorkerPool", None)
     assert main(["reproduce", "--scheduler", dask.address]) == 1
     assert "needs a collection" in capsys.readouterr().err and len(Store().listing("runs")) == 2
     assert main(["sweep", "karate", "svd", "--grid", "dimensions=2,4", "--scheduler", dask.address]) == 0

@@ -5,73 +5,73 @@ from types import SimpleNamespace
 import pytest
 
 from nrl_core.errors import InputError
-from nrl_core.jobs.fair_queue import Claim, Task, Turns
+from nrl_core.jobs.fair_queue import Claim, FairQueue, Task
 from nrl_core.jobs.hosting.limits import Limits
 from nrl_core.jobs.pools import WARM_MB, shared_sizes
 from tests.support.servers import ROOT
 
 
-def ask(turns, owners, name="", parts=1, memory=0):
+def ask(queue, owners, name="", parts=1, memory=0):
     claim = Claim(memory, frozenset(owners))
     for _ in range(parts):
-        turns.put(Task(lambda: name, claim))
+        queue.put(Task(lambda: name, claim))
     return claim
 
 
-def one_by_one(turns):
+def one_by_one(queue):
     order = []
-    while task := turns.take(0):
+    while task := queue.take(0):
         order.append(task.work())
-        turns.release(task)
+        queue.release(task)
     return " ".join(order)
 
 
 def test_visitors_take_turns_and_their_places_foretell_it():
-    turns = Turns(1)
-    claims = {name: ask(turns, name[0], name) for name in ("a1", "a2", "a3", "b1", "b2", "c1")}
-    foretold = " ".join(sorted(claims, key=lambda name: turns.place(claims[name])))
-    assert sorted(map(turns.place, claims.values())) == [1, 2, 3, 4, 5, 6]
-    assert one_by_one(turns) == foretold == "a1 b1 c1 a2 b2 a3"
+    queue = FairQueue(1)
+    claims = {name: ask(queue, name[0], name) for name in ("a1", "a2", "a3", "b1", "b2", "c1")}
+    foretold = " ".join(sorted(claims, key=lambda name: queue.place(claims[name])))
+    assert sorted(map(queue.place, claims.values())) == [1, 2, 3, 4, 5, 6]
+    assert one_by_one(queue) == foretold == "a1 b1 c1 a2 b2 a3"
 
 
 def test_a_newcomer_goes_before_the_second_job_of_whoever_is_running_but_not_before_its_second_part():
-    turns = Turns(1)
-    begun, _ = ask(turns, "a", "a1", parts=2), ask(turns, "a", "a2")
-    running = turns.take(0)
-    newcomer = ask(turns, "b", "b1")
-    turns.release(running)
-    assert (turns.place(begun), turns.place(newcomer)) == (0, 1)
-    assert one_by_one(turns) == "a1 b1 a2"
+    queue = FairQueue(1)
+    begun, _ = ask(queue, "a", "a1", parts=2), ask(queue, "a", "a2")
+    running = queue.take(0)
+    newcomer = ask(queue, "b", "b1")
+    queue.release(running)
+    assert (queue.place(begun), queue.place(newcomer)) == (0, 1)
+    assert one_by_one(queue) == "a1 b1 a2"
 
 
 def test_a_shared_job_takes_the_best_place_of_its_owners_and_a_cancelled_one_gives_its_place_up():
-    turns = Turns(1)
-    turns.put(gone := Task(str, Claim(owners=frozenset("z"))))
-    _, late, _ = ask(turns, "a", "a1"), ask(turns, "a", "shared"), ask(turns, "b", "b1")
-    assert turns.place(late) == 4
+    queue = FairQueue(1)
+    queue.put(gone := Task(str, Claim(owners=frozenset("z"))))
+    _, late, _ = ask(queue, "a", "a1"), ask(queue, "a", "shared"), ask(queue, "b", "b1")
+    assert queue.place(late) == 4
     gone.future.cancel()
     late.owners |= {"c"}
-    assert one_by_one(turns) == "a1 shared b1"
+    assert one_by_one(queue) == "a1 shared b1"
 
 
 def test_one_visitor_cannot_hold_every_worker_but_a_job_that_two_share_can():
-    turns = Turns(1)
-    ask(turns, "a", "alone", parts=5)
-    assert turns.take(0) and not turns.take(0)
-    ask(turns, "bc", "shared", parts=3)
-    assert [turns.take(0).work(), turns.take(0).work(), turns.take(0)] == ["shared", "shared", None]
+    queue = FairQueue(1)
+    ask(queue, "a", "alone", parts=5)
+    assert queue.take(0) and not queue.take(0)
+    ask(queue, "bc", "shared", parts=3)
+    assert [queue.take(0).work(), queue.take(0).work(), queue.take(0)] == ["shared", "shared", None]
 
 
 def test_work_waits_for_memory_is_not_overtaken_and_runs_once_it_is_alone(monkeypatch):
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=100))
-    turns = Turns(9)
+    queue = FairQueue(9)
     for owner, memory in zip("abcd", (40, 50, 500, 1), strict=True):
-        ask(turns, owner, owner, memory=memory)
-    running = [turns.take(0), turns.take(0)]
+        ask(queue, owner, owner, memory=memory)
+    running = [queue.take(0), queue.take(0)]
     for task in running:
-        assert turns.take(0) is None
-        turns.release(task)
-    assert one_by_one(turns) == "c d"
+        assert queue.take(0) is None
+        queue.release(task)
+    assert one_by_one(queue) == "c d"
 
 
 @pytest.mark.parametrize(("cores", "gigabytes", "sizes"), [(2, 64, (2, 2)), (16, 128, (16, 8)), (16, 16, (2, 1))])

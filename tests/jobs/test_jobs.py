@@ -19,8 +19,8 @@ from nrl_core.jobs.execution import Execution
 from nrl_core.jobs.fair_queue import Claim
 from nrl_core.jobs.job import Job
 from nrl_core.jobs.pool import WorkerPool
-from nrl_core.jobs.pools import Crew
-from nrl_core.jobs.scheduler import Board
+from nrl_core.jobs.pools import Pools
+from nrl_core.jobs.scheduler import Scheduler
 from nrl_core.runs import experiment, questions
 from nrl_core.runs.replay import Update
 from nrl_core.runs.request import Request
@@ -43,15 +43,15 @@ def start(pool, part):
 
 
 def test_a_job_gives_the_numbers_of_the_api_while_another_runs_and_is_then_found(pools):
-    board, store, data = Board(Crew(*pools, *pools)), Store("jobs"), nrl.load("karate")
+    scheduler, store, data = Scheduler(Pools(*pools, *pools)), Store("jobs"), nrl.load("karate")
     request = Request.checked(data, "node2vec", {"q": 0.5}, RunOptions(seed=5))
-    rival, job = board.run(store, Request.checked(data, "node2vec")), board.run(store, request)
-    assert board.run(store, request) is job
+    rival, job = scheduler.run(store, Request.checked(data, "node2vec")), scheduler.run(store, request)
+    assert scheduler.run(store, request) is job
     assert job.wait(120) and rival.wait(120) and job.state == "done", job.error
     assert np.array_equal(job.result.vectors, nrl.embed(data, "node2vec", q=0.5, seed=5).vectors)
     assert job.result.scores == experiment.perform(request).scores
     assert sum(update.points is not None for update in job.updates) > 10
-    assert board.run(store, request).state == "done"
+    assert scheduler.run(store, request).state == "done"
 
 
 @pytest.mark.parametrize("reports", [True, False], ids=["between steps", "inside a long step"])
@@ -89,7 +89,7 @@ def test_a_quick_question_does_not_queue_behind_trainings(pools):
             report(Update(0))
 
     blockers = [start(pools[0], partial(busy)) for _ in range(3)]
-    answer = Board(Crew(*pools, *pools)).ask("jobs", questions.clusters(nrl.run("karate", "svd"), 4))
+    answer = Scheduler(Pools(*pools, *pools)).ask("jobs", questions.clusters(nrl.run("karate", "svd"), 4))
     assert answer.wait(120) and answer.result.facts["k"] == 4
     for blocker in blockers:
         assert blocker.state == "running"

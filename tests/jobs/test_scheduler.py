@@ -1,4 +1,4 @@
-"""Visitors on one board with real workers: shared runs, Stop, closed tabs, limits, and workers that die."""
+"""Visitors on one scheduler with real workers: shared runs, Stop, closed tabs, limits, and workers that die."""
 
 import gc
 import os
@@ -19,17 +19,17 @@ from nrl_core.base.options import RunOptions
 from nrl_core.jobs import subscriptions
 from nrl_core.jobs.hosting.disk_quota import VisitorStore
 from nrl_core.jobs.hosting.limits import LimitError, Limits
-from nrl_core.jobs.hosting.watchdog import Ration
+from nrl_core.jobs.hosting.watchdog import Watchdog
 from nrl_core.jobs.pool import WorkerPool
-from nrl_core.jobs.pools import Crew
+from nrl_core.jobs.pools import Pools
 from nrl_core.jobs.presence import Presence
-from nrl_core.jobs.scheduler import Board
+from nrl_core.jobs.scheduler import Scheduler
 from nrl_core.method import Info, Method, Step
 from nrl_core.runs.request import Request
 from nrl_core.storage.store import Store, cached
 from tests.support.servers import wait_until
 
-pytestmark = pytest.mark.xdist_group("board")
+pytestmark = pytest.mark.xdist_group("scheduler")
 LIMITS = Limits(trainings=2, sweep_runs=3)
 ANA, BO, CY = (Store(name) for name in ("ana", "bo", "cy"))
 
@@ -93,34 +93,34 @@ def pool():
 
 
 @pytest.fixture
-def make_board(pool, monkeypatch):
-    monkeypatch.setattr(Crew, "close", lambda crew: None)
+def make_scheduler(pool, monkeypatch):
+    monkeypatch.setattr(Pools, "close", lambda pools: None)
     monkeypatch.setattr("nrl_core.jobs.scheduler.TIDY_SECONDS", 0.02)
-    boards = []
+    schedulers = []
 
     def make(limits=LIMITS, workers=pool):
-        boards.append(Board(Crew(*[workers] * 4), limits, Tabs()))
-        return boards[-1]
+        schedulers.append(Scheduler(Pools(*[workers] * 4), limits, Tabs()))
+        return schedulers[-1]
 
     yield make
-    for board in boards:
-        board.close()
+    for scheduler in schedulers:
+        scheduler.close()
 
 
 @pytest.fixture
-def board(make_board):
-    return make_board()
+def scheduler(make_scheduler):
+    return make_scheduler()
 
 
 def done(job):
     return job.wait(120) and job.state == "done"
 
 
-def test_one_run_serves_all_who_ask_and_stop_ends_only_ones_own_hold(board, tmp_path):
+def test_one_run_serves_all_who_ask_and_stop_ends_only_ones_own_hold(scheduler, tmp_path):
     gate = Gate(tmp_path)
-    first, other, third = (board.run(store, gate.request) for store in (ANA, BO, CY))
-    board.presence.now = "second"
-    second = board.run(ANA, gate.request)
+    first, other, third = (scheduler.run(store, gate.request) for store in (ANA, BO, CY))
+    scheduler.presence.now = "second"
+    second = scheduler.run(ANA, gate.request)
     wait_until(lambda: len(first.updates) > 2)
     first.stop()
     third.stop()
@@ -130,31 +130,31 @@ def test_one_run_serves_all_who_ask_and_stop_ends_only_ones_own_hold(board, tmp_
     assert [store.has_run(gate.request) for store in (ANA, BO, CY)] == [True, True, False]
 
 
-def test_the_last_stop_ends_the_work_and_the_queue_moves_up(board, tmp_path):
+def test_the_last_stop_ends_the_work_and_the_queue_moves_up(scheduler, tmp_path):
     shared, following = Gate(tmp_path), Gate(tmp_path).open()
-    holds = [board.run(store, shared.request) for store in (ANA, BO)]
+    holds = [scheduler.run(store, shared.request) for store in (ANA, BO)]
     wait_until(lambda: shared.starts)
-    waiting = board.run(CY, following.request)
+    waiting = scheduler.run(CY, following.request)
     holds[0].stop()
-    assert (holds[1].place, waiting.place) == (0, 1) and board.job("ana", following.request.id) is None
+    assert (holds[1].place, waiting.place) == (0, 1) and scheduler.job("ana", following.request.id) is None
     holds[1].stop()
     assert done(waiting) and not BO.has_run(shared.request)
 
 
-def test_a_late_comer_gets_a_catalog_run_without_its_name_and_never_a_run_on_an_upload(board, tmp_path):
+def test_a_late_comer_gets_a_catalog_run_without_its_name_and_never_a_run_on_an_upload(scheduler, tmp_path):
     public = Gate(tmp_path).open()
     private = Gate(tmp_path, data=replace(nrl.load("karate"), card=Card("Mine"))).open()
-    assert done(board.run(ANA, public.request)) and done(board.run(ANA, private.request))
+    assert done(scheduler.run(ANA, public.request)) and done(scheduler.run(ANA, private.request))
     ANA.rename_run(public.request.id, "My secret idea")
-    late = board.run(BO, public.request)
+    late = scheduler.run(BO, public.request)
     assert late.state == "done" and "name" not in BO.open_run(public.request.id).record.facts
-    assert cached(private.request.id) is None and done(board.run(BO, private.request))
+    assert cached(private.request.id) is None and done(scheduler.run(BO, private.request))
     assert (len(public.starts), len(private.starts)) == (1, 2)
 
 
-def test_sweeps_share_their_runs_too(board, tmp_path):
+def test_sweeps_share_their_runs_too(scheduler, tmp_path):
     gates = [Gate(tmp_path) for _ in range(3)]
-    batches = [board.start_batch(store, "sweep", [gate.request for gate in gates]) for store in (ANA, BO, CY)]
+    batches = [scheduler.start_batch(store, "sweep", [gate.request for gate in gates]) for store in (ANA, BO, CY)]
     wait_until(lambda: all(batch.under_way for batch in batches))
     batches[0].stop()
     assert batches[0].wait(60)
@@ -164,8 +164,8 @@ def test_sweeps_share_their_runs_too(board, tmp_path):
     assert all(store.has_run(gate.request) == (store != ANA) for gate in gates for store in (ANA, BO, CY))
 
 
-def test_a_job_outlasts_a_reload_and_ends_once_its_visitor_has_gone(board, tmp_path):
-    tabs, job = board.presence, board.run(ANA, Gate(tmp_path).request)
+def test_a_job_outlasts_a_reload_and_ends_once_its_visitor_has_gone(scheduler, tmp_path):
+    tabs, job = scheduler.presence, scheduler.run(ANA, Gate(tmp_path).request)
     tabs.closed.add("first")
     assert not job.wait(0.2)
     tabs.now = "reloaded on another page"
@@ -178,95 +178,95 @@ def test_a_job_outlasts_a_reload_and_ends_once_its_visitor_has_gone(board, tmp_p
 
 
 @pytest.mark.parametrize("then", ["stops", "trains something else"])
-def test_a_closed_tabs_hold_is_not_in_its_visitors_way(board, tmp_path, then):
+def test_a_closed_tabs_hold_is_not_in_its_visitors_way(scheduler, tmp_path, then):
     gate = Gate(tmp_path)
-    old = board.run(ANA, gate.request)
-    board.presence.closed.add("first")
-    board.presence.now = "second"
+    old = scheduler.run(ANA, gate.request)
+    scheduler.presence.closed.add("first")
+    scheduler.presence.now = "second"
     if then == "stops":
-        board.job("ana", gate.request.id).stop()
-    assert done(board.run(BO if then == "stops" else ANA, Gate(tmp_path).open().request)) and old.state == "stopped"
+        scheduler.job("ana", gate.request.id).stop()
+    assert done(scheduler.run(BO if then == "stops" else ANA, Gate(tmp_path).open().request)) and old.state == "stopped"
 
 
 @pytest.mark.parametrize("limits", [LIMITS, None], ids=["shared", "local"])
-def test_only_the_local_users_sweep_goes_on_with_no_tab_open(make_board, tmp_path, limits):
-    board, gate = make_board(limits), Gate(tmp_path)
-    batch, job = board.start_batch(ANA, "sweep", [gate.request]), board.run(ANA, Gate(tmp_path).request)
-    board.presence.closed.add("first")
-    board.presence.lapse()
+def test_only_the_local_users_sweep_goes_on_with_no_tab_open(make_scheduler, tmp_path, limits):
+    scheduler, gate = make_scheduler(limits), Gate(tmp_path)
+    batch, job = scheduler.start_batch(ANA, "sweep", [gate.request]), scheduler.run(ANA, Gate(tmp_path).request)
+    scheduler.presence.closed.add("first")
+    scheduler.presence.lapse()
     assert job.wait(60) and batch.wait(60 if limits else 0.2) == bool(limits)
     gate.open()
     assert done(batch) == ANA.has_run(gate.request) == (limits is None)
-    assert (board.batch("ana", "sweep") is None) == bool(limits)
+    assert (scheduler.batch("ana", "sweep") is None) == bool(limits)
 
 
-def test_too_many_trainings_too_long_a_one_and_too_large_a_sweep_get_sentences_unless_local(make_board, tmp_path):
+def test_too_many_trainings_too_long_a_one_and_too_large_a_sweep_get_sentences_unless_local(make_scheduler, tmp_path):
     requests = [Gate(tmp_path).request for _ in range(3)] + [Gate(tmp_path, "promises to be slow").request]
-    board = make_board()
-    errors = [board.run(ANA, request).error for request in requests[:3]]
+    scheduler = make_scheduler()
+    errors = [scheduler.run(ANA, request).error for request in requests[:3]]
     assert errors[:2] == ["", ""] and "allows each visitor 2 at a time" in errors[2]
-    assert not board.run(ANA, requests[0]).error and not board.run(BO, requests[2]).error
-    assert "would take more than the 10 min" in board.run(BO, requests[3]).error
+    assert not scheduler.run(ANA, requests[0]).error and not scheduler.run(BO, requests[2]).error
+    assert "would take more than the 10 min" in scheduler.run(BO, requests[3]).error
     with pytest.raises(LimitError, match="4 runs, and this server allows 3"):
-        board.start_batch(ANA, "sweep", requests)
-    local = make_board(None)
+        scheduler.start_batch(ANA, "sweep", requests)
+    local = make_scheduler(None)
     assert not any(local.run(ANA, each).error for each in requests) and local.start_batch(ANA, "sweep", requests)
 
 
-def test_work_over_its_time_or_memory_is_ended_and_the_next_runs(make_board, tmp_path):
-    with WorkerPool(1, ration=Ration(minutes=100, memory_mb=400)) as workers:
-        board = make_board(workers=workers)
-        greedy = board.run(ANA, Gate(tmp_path, "hoards").request)
+def test_work_over_its_time_or_memory_is_ended_and_the_next_runs(make_scheduler, tmp_path):
+    with WorkerPool(1, watchdog=Watchdog(minutes=100, memory_mb=400)) as workers:
+        scheduler = make_scheduler(workers=workers)
+        greedy = scheduler.run(ANA, Gate(tmp_path, "hoards").request)
         assert greedy.wait(120) and "more than the 400 MB of memory" in greedy.error
-        assert done(board.run(BO, Gate(tmp_path).open().request))
-        workers._ration = Ration(minutes=0.01, memory_mb=400)
-        slow = board.run(ANA, (gate := Gate(tmp_path, "spins")).request)
+        assert done(scheduler.run(BO, Gate(tmp_path).open().request))
+        workers._watchdog = Watchdog(minutes=0.01, memory_mb=400)
+        slow = scheduler.run(ANA, (gate := Gate(tmp_path, "spins")).request)
         assert slow.wait(120) and "took more than the 0.6 s of computing" in slow.error
         wait_until(lambda: not psutil.pid_exists(gate.starts[0]))
 
 
-def test_a_full_allowance_shows_the_run_unsaved_until_something_is_deleted(board, tmp_path):
+def test_a_full_allowance_shows_the_run_unsaved_until_something_is_deleted(scheduler, tmp_path):
     store, first, second = VisitorStore("full", 1), Gate(tmp_path).open(), Gate(tmp_path).open()
-    assert done(board.run(store, first.request))
+    assert done(scheduler.run(store, first.request))
     (store.run_folder(first.request.id) / "large.npy").write_bytes(bytes(1_000_000))
-    assert done(job := board.run(store, second.request)) and "keeps 1 MB for each visitor" in job.result.unsaved
+    assert done(job := scheduler.run(store, second.request)) and "keeps 1 MB for each visitor" in job.result.unsaved
     with pytest.raises(nrl.NrlError, match="keeps 1 MB"):
         store.save_data(nrl.load("friends"), uploaded=True)
     store.delete_run(first.request.id)
-    assert done(board.run(store, second.request)) and store.has_run(second.request)
+    assert done(scheduler.run(store, second.request)) and store.has_run(second.request)
 
 
-def test_a_killed_worker_tells_everyone_who_waited_and_the_same_run_then_works(board, tmp_path):
+def test_a_killed_worker_tells_everyone_who_waited_and_the_same_run_then_works(scheduler, tmp_path):
     gate = Gate(tmp_path)
-    jobs = [board.run(store, gate.request) for store in (ANA, BO)]
+    jobs = [scheduler.run(store, gate.request) for store in (ANA, BO)]
     psutil.Process(wait_until(lambda: gate.starts)[0]).kill()
     assert all(job.wait(60) and job.error.startswith("The worker ended early") for job in jobs)
-    assert not ANA.has_run(gate.request) and done(board.run(ANA, gate.open().request))
+    assert not ANA.has_run(gate.request) and done(scheduler.run(ANA, gate.open().request))
 
 
 @pytest.mark.parametrize(("algorithm", "settings"), [("svd", {"dimensions": 128}), ("gcn", {"dimensions": 512})])
-def test_a_worker_out_of_memory_says_so_and_is_replaced(board, pool, algorithm, settings):
+def test_a_worker_out_of_memory_says_so_and_is_replaced(scheduler, pool, algorithm, settings):
     """NumPy and torch each have their own way to say it. Only the worker's own address space is bounded."""
-    assert done(board.run(ANA, Request.checked(nrl.load("karate"), algorithm, tasks=())))
+    assert done(scheduler.run(ANA, Request.checked(nrl.load("karate"), algorithm, tasks=())))
     request = Request.checked(nrl.load("communities", size=20_000, degree=2), algorithm, settings, tasks=())
     worker = psutil.Process(pool.submit(os.getpid).result())
     worker.rlimit(resource.RLIMIT_AS, (worker.memory_info().vms + 25_000_000,) * 2)
-    job = board.run(ANA, request)
+    job = scheduler.run(ANA, request)
     assert job.wait(120) and job.error.startswith("The worker ran out of memory") and not ANA.has_run(request)
     assert pool.submit(os.getpid).result() != worker.pid
-    assert done(board.run(ANA, Request.checked(nrl.load("friends"), "svd", tasks=())))
+    assert done(scheduler.run(ANA, Request.checked(nrl.load("friends"), "svd", tasks=())))
 
 
-def test_the_board_lets_go_of_results_and_data_without_the_garbage_collector(board, tmp_path, monkeypatch):
+def test_the_scheduler_lets_go_of_results_and_data_without_the_garbage_collector(scheduler, tmp_path, monkeypatch):
     monkeypatch.setattr(subscriptions, "LINGER_SECONDS", 0)
     gc.disable()
     try:
         gates = [Gate(tmp_path).open() for _ in range(3)]
-        job, batch = board.run(ANA, gates[0].request), board.start_batch(ANA, "sweep", [gates[1].request])
-        assert done(job) and done(batch) and done(board.run(BO, gates[2].request))
+        job, batch = scheduler.run(ANA, gates[0].request), scheduler.start_batch(ANA, "sweep", [gates[1].request])
+        assert done(job) and done(batch) and done(scheduler.run(BO, gates[2].request))
         held = [weakref.ref(each) for each in (job, job.result.vectors, batch, *(g.request.data for g in gates[:2]))]
-        board.presence.closed.add("first")
-        board.presence.lapse()
+        scheduler.presence.closed.add("first")
+        scheduler.presence.lapse()
         del job, batch, gates
         wait_until(lambda: not any(each() is not None for each in held), 20)
     finally:

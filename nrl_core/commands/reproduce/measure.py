@@ -12,7 +12,7 @@ from nrl_core.base.dataset import Dataset
 from nrl_core.commands.reproduce.cells import Target
 from nrl_core.commands.reproduce.results import Result
 from nrl_core.errors import NrlError
-from nrl_core.jobs.workers import running
+from nrl_core.jobs.executors import running
 from nrl_core.runs.request import Request
 from nrl_core.storage.store import Store
 

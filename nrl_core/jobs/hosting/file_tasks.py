@@ -28,7 +28,7 @@ def _within(limits: Limits, work: Callable[[], Result]) -> Result:
     return work()
 
 
-class Errands:
+class FileTasks:
     def __init__(self, workers: Workers, limits: Limits) -> None:
         self._workers, self._limits = workers, limits
         self._under_way: Counter[str] = Counter()

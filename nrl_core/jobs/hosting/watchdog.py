@@ -14,7 +14,7 @@ LOOK_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class Ration:
+class Watchdog:
     minutes: float
     """Of processor time, so that a busy machine is not held against the visitor."""
     memory_mb: int

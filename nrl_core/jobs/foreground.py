@@ -7,10 +7,10 @@ import psutil
 from nrl_core.base import cores
 from nrl_core.base.record import Record
 from nrl_core.errors import TrainingError
-from nrl_core.jobs import busy, worker
+from nrl_core.jobs import core_sharing, worker
+from nrl_core.jobs.executors import check_count
 from nrl_core.jobs.fair_queue import Claim
 from nrl_core.jobs.pool import WorkerPool
-from nrl_core.jobs.workers import check_count
 from nrl_core.runs import experiment
 from nrl_core.runs.replay import Report, Update
 from nrl_core.runs.request import Request
@@ -42,7 +42,7 @@ def perform(request: Request, report: Report, workers: int | None) -> Record:
     workers = min(workers or useful_workers(request), len(parts))
     if workers == 1:
         return experiment.perform(request, report)
-    busy.share_cores(busy.shown())
+    core_sharing.share_cores(core_sharing.shown())
     with WorkerPool(workers - 1) as pool:
         futures = dict(enumerate(worker.submit_parts(pool, request, Claim(), first=1), start=1))
         results: dict[int, Record] = {}
@@ -51,7 +51,7 @@ def perform(request: Request, report: Report, workers: int | None) -> Record:
             done = len(results) + sum(future.done() and not future.cancelled() for future in futures.values())
             report(Update((done + update.progress) / len(parts), update.loss))
 
-        with busy.counted():
+        with core_sharing.counted():
             # The workers go from the front, and this process from the back.
             for index in (0, *reversed(futures)):
                 if index == 0 or futures[index].cancel():
