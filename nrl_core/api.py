@@ -68,12 +68,12 @@ def run_with(
     workers: int | None = 1,
 ) -> Run:
     """`run`, for front ends that hold their settings in a mapping and show progress."""
-    from nrl_core.jobs import alongside
+    from nrl_core.jobs import foreground
 
     request, store, start = _request(data, algorithm, tasks, dict(settings)), Store(), time.perf_counter()
     if saved := store.find_run(request):
         return saved
-    record = alongside.perform(request, report, workers)
+    record = foreground.perform(request, report, workers)
     return store.save_if_possible(request, record, time.perf_counter() - start)
 
 

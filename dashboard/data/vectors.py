@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard.server import file_tasks, visitor
-from dashboard.server.jobs import board
+from dashboard.server.jobs import scheduler
 from dashboard.shared import links, sources
 from dashboard.shared.text import literal
 from nrl_core.errors import NrlError
@@ -28,7 +28,7 @@ scores are left out, because the vectors have most likely seen every edge.
 
 
 def _score(request: Request) -> None:
-    job = board().run(visitor.store(), request)
+    job = scheduler().run(visitor.store(), request)
     pulse = st.empty()
     with st.spinner("Scoring the vectors…", show_time=True):
         while not job.wait(0.25):

@@ -11,7 +11,7 @@ import streamlit as st
 
 from dashboard.explore.choices import Choices, Values
 from dashboard.server import visitor
-from dashboard.server.jobs import Asker, board
+from dashboard.server.jobs import Asker, scheduler
 from dashboard.shell import presentation
 from nrl_core.base.dataset import Dataset
 from nrl_core.jobs.job import Job
@@ -90,7 +90,7 @@ class Session:
             return
         if request.id != self.job_id:
             self.stop()
-        self.job, self.job_id = board().run(visitor.store(), request), request.id
+        self.job, self.job_id = scheduler().run(visitor.store(), request), request.id
         self.training, self.opened_run = training, ""
 
     def train_by_hand(self) -> None:
