@@ -21,6 +21,20 @@ Values = dict[str, Value]
 class Amounts(Parameters):
     k: int = number(0, 0, 5_000, "Clusters; 0 is the run's own number.")
     links: int = number(-1, -1, MOST_SUGGESTIONS, "Links to draw; -1 suits the number to the graph.")
+    reconstruction: int = number(-1, -1, MOST_SUGGESTIONS, "Least likely edges to draw; -1 suits the graph.")
+
+
+VIEW = {
+    "colour": "",
+    "scorer": "",
+    "ranking": "combined",
+    "link_set": "new",
+    "size": "",
+    "coordinates": "",
+    "tab": "",
+    "demo": "",
+}
+"""The choices that the address holds as text, with their defaults. Each is checked where it is used."""
 
 
 def _prefixed(prefix: str, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -44,6 +58,16 @@ class Choices:
     colour: str = ""
     scorer: str = ""
     """The link scorer on show, where it is not the run's own."""
+    ranking: str = VIEW["ranking"]
+    link_set: str = VIEW["link_set"]
+    """Whether new or held-out links are shown."""
+    size: str = ""
+    """What the points are sized by; by default, degree."""
+    coordinates: str = ""
+    """The data's own columns that place the nodes in the drawing, if any."""
+    tab: str = ""
+    demo: str = ""
+    """The parameter whose demonstration is open."""
     amounts: Values = field(default_factory=lambda: Amounts().model_dump())
     options: Values = field(default_factory=lambda: RunOptions().model_dump())
     # Each data set, algorithm and projection keeps its own settings while another is chosen.
@@ -77,8 +101,8 @@ class Choices:
         """The query that gives the picture on show, whose training may lag behind the widgets."""
         usual = RunOptions().model_dump()
         training = {name: value for name, value in training.items() if name == "seed" or usual.get(name, ...) != value}
-        view = {"dimensions": self.dimensions, "colour": self.colour, "scorer": self.scorer, **self.amounts}
-        plain = {"dimensions": 2, "colour": "", "scorer": "", **Amounts().model_dump()}
+        view = {"dimensions": self.dimensions, **{name: getattr(self, name) for name in VIEW}, **self.amounts}
+        plain = {"dimensions": 2, **VIEW, **Amounts().model_dump()}
         view = {name: value for name, value in view.items() if value != plain[name]}
         view |= self.projection_settings[self.projection]
         query = {"data": self.data, **_prefixed("data.", self.data_settings[self.data]), **training}
@@ -124,5 +148,6 @@ class Choices:
         choices.dimensions = int(settings.pop("dimensions", 2))
         choices.projection_settings[choices.projection] = settings
         choices.amounts |= usable(Amounts, view)
-        choices.colour, choices.scorer = view.get("colour", ""), view.get("scorer", "")
+        for name, default in VIEW.items():
+            setattr(choices, name, view.get(name, default))
         return choices, problems
