@@ -99,8 +99,6 @@ def test_long_cells_hold_up_neither_a_run_nor_a_question(pool, tmp_path):
         assert job.wait(120) and scheduler.ask(store.owner, questions.clusters(job.result, 3)).wait(120)
         assert not batch.ended and scheduler.batch(store.owner, "sweep") is batch
         assert not scheduler.batch("other", "sweep")
-            not batch.ended and scheduler.batch(store.owner, "sweep") is batch and not scheduler.batch("other", "sweep")
-        )
         assert scheduler.start_batch(store, "sweep", []).wait(60) and batch.state == "stopped"
     finally:
         batch.stop()
