@@ -65,7 +65,7 @@ def test_every_lesson_draws_fits_a_projector_and_uses_the_answers_that_nrl_warm_
             expect(page.locator(".katex-error")).to_have_count(0)
             expect(page.get_by_role("link", name="Open in Explore")).to_have_attribute("href", re.compile("algorithm="))
             wait_until(lambda: page.get_by_test_id("stMain").evaluate(OVERFLOW) == 0)
-            if (control := part.steps[0]) not in ("", PICKED):
+            if part.steps and (control := part.steps[0]) != PICKED:
                 stops = page.get_by_role("radiogroup", name=control, exact=True).get_by_role("radio")
                 expect(stops).to_have_count(len(part.steps[1]))
     for study in studies():

@@ -18,6 +18,8 @@ from nrl_core.view.colouring import Colouring
 PATIENCE_SECONDS = 0.6
 PICKED = "picked"
 """The label under which the last click in a drawing is remembered."""
+PLAYING = "playing"
+"""The label by which a slide starts the replay of a training."""
 
 Option = TypeVar("Option")
 

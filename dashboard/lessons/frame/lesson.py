@@ -1,10 +1,12 @@
 """What a lesson declares, and the scan that finds them all."""
 
 import importlib
+import operator
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 import dashboard.lessons
@@ -20,8 +22,16 @@ class Part:
     equation: str
     try_this: str
     name: str = ""
-    steps: tuple[str, Sequence[Any]] = ("", (None,))
-    """The label of the control that a presenter's keys turn, and its stops."""
+    steps: tuple[str, Sequence[Any]] | None = None
+    """The label of the control that a presenter's keys turn, and its stops. The part opens on the first."""
+    then: Sequence[Mapping[str, Any]] = ()
+    """The slides after those stops, each as the controls that it changes, by label."""
+
+    @property
+    def slides(self) -> list[dict[str, Any]]:
+        """For each press, all the controls that have been set so far."""
+        stops = [{self.steps[0]: stop} for stop in self.steps[1]] if self.steps else [{}]
+        return list(accumulate([*stops, *map(dict, self.then)], operator.or_))
 
 
 @dataclass(frozen=True)

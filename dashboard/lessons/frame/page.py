@@ -9,6 +9,7 @@ import streamlit as st
 from dashboard.lessons.frame import clicker
 from dashboard.lessons.frame.context import LessonContext, NotReadyError
 from dashboard.lessons.frame.lesson import Lesson, Part, lessons
+from dashboard.shared import lesson_place
 from dashboard.shared.links import EXPLORE
 from dashboard.shared.text import literal
 from dashboard.shell import presentation
@@ -63,7 +64,9 @@ def _headline(lesson: Lesson, part: Part, explore: dict[str, str]) -> None:
 
 def show() -> None:
     st.html(Path(__file__).with_name("lessons.css"))
-    found = lessons()
+    found, presenting = lessons(), bool(presentation.address_part())
+    if "lesson" not in st.query_params:
+        st.query_params.update(lesson_place.last())
     with st.container(key="lesson-clicker"):
         clicker.follow()
     with st.container(key="lesson", gap="xsmall"):
@@ -72,6 +75,8 @@ def show() -> None:
         numbers = range(1, len(lesson.parts) + 1)
         number = _from_address("part", numbers)
         part, words = lesson.parts[number - 1], st.container()
+        lesson_place.remember(lesson.number, number)
+        clicker.enter(lesson.number, number, presenting=presenting)
         context = LessonContext(lesson.number, number)
         if len(numbers) > 1:
             with context.controls:
@@ -84,7 +89,7 @@ def show() -> None:
             context.stage.error(literal(str(error)))
         clicker.note(lesson.number, number)
         with words:
-            (_headline if presentation.address_part() else _words)(lesson, part, context.explore)
+            (_headline if presenting else _words)(lesson, part, context.explore)
     with st.container(key="lesson-state"):
         st.html(f'<i data-lesson="{context.name}" data-state="{"working" if context.asker.awaited else "ready"}"></i>')
         context.asker.follow()
