@@ -69,7 +69,7 @@ class Setup(Choices):
     def from_address(cls, query: Mapping[str, str]) -> tuple[Self, list[str]]:
         setup, problems = super().from_address(query)
         setup.mode = query["mode"] if query.get("mode") in MODES else setup.mode
-        setup.runs = list(dict.fromkeys(re.findall(r"[0-9a-f]{16}", query.get("runs", ""))))[: len(LETTERS)]
+        setup.runs = list(dict.fromkeys(re.findall(r"[a-z0-9-]{16,64}", query.get("runs", ""))))[: len(LETTERS)]
         setup.score = query.get("score", "")
         setup.finalists = [name for name in query.get("finalists", "").split(",") if name in catalog.algorithms()]
         try:

@@ -16,8 +16,8 @@ from nrl_core.jobs.batch import Batch
 from nrl_core.jobs.executors import connect
 from nrl_core.jobs.job import Job
 from nrl_core.jobs.pools import Pools
-from nrl_core.jobs.presence import Presence
 from nrl_core.jobs.scheduler import Scheduler
+from nrl_core.jobs.subscriptions import Presence
 from nrl_core.runs.questions import Question
 
 POLL_SECONDS, SLOWEST_POLL_SECONDS = 0.2, 1.5
@@ -39,7 +39,7 @@ def _is_open(tab: str) -> bool:
 @cache
 def scheduler() -> Scheduler:
     address, limits = os.environ.get("NRL_SCHEDULER"), visitor.limits() if visitor.is_shared() else None
-    pools = Pools.warming(connect(address) if address else None, limits)
+    pools = Pools.start(connect(address) if address else None, limits)
     return Scheduler(pools, limits, Presence(_this_tab, _is_open, visitor.limits().absence_seconds))
 
 

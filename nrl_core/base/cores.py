@@ -19,10 +19,14 @@ def on_machine() -> int:
 _allowance: Callable[[], int] = on_machine
 
 
-def allow(allowance: Callable[[], int]) -> None:
-    """A worker's share of the cores changes as other work comes and goes, so it is asked for each time."""
+def allow(allowance: Callable[[], int]) -> Callable[[], int]:
+    """A worker's share of the cores changes as other work comes and goes, so it is asked for each time.
+
+    Returns the allowance that held until now.
+    """
     global _allowance
-    _allowance = allowance
+    before, _allowance = _allowance, allowance
+    return before
 
 
 def available() -> int:

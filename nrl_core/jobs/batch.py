@@ -2,16 +2,16 @@
 
 import queue
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 from typing import Literal
 
-from nrl_core.jobs import worker
-from nrl_core.jobs.execution import Execution
-from nrl_core.jobs.fair_queue import Claim
+from nrl_core.jobs.hosting.limits import Limits
 from nrl_core.jobs.job import Job
 from nrl_core.jobs.pool import Workers
+from nrl_core.jobs.subscriptions import Subscriptions, Tab
+from nrl_core.jobs.work import RunWork
 from nrl_core.runs.request import Request
 from nrl_core.runs.run import Run
 from nrl_core.storage.store import Store
@@ -23,14 +23,16 @@ class Batch:
         workers: Workers,
         store: Store,
         requests: Iterable[Request],
-        start: Callable[[Request], Job[Run]] | None = None,
+        shared: Subscriptions | None = None,
+        limits: Limits | None = None,
     ) -> None:
-        """Starts at once, in the order given. `start` is for runs that others may share."""
+        """Starts at once, in the order given. Batches with the same `shared` train a common run once."""
         self.requests = {request.id: request for request in requests}
         self.state: Literal["running", "done", "stopped"] = "running"
         self.ended: dict[str, str] = {}
         """By run id, why it failed, or "" once it is saved."""
-        self._workers, self._store, self._start = workers, store, start
+        self._workers, self._store, self._limits = workers, store, limits
+        self._subscriptions, self._tab = shared or Subscriptions(), Tab(store.owner, "batch")
         self._jobs: dict[str, Job[Run]] = {}
         self._returned: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._coordinate, daemon=True)
@@ -63,24 +65,15 @@ class Batch:
             self.state = "stopped"
             self._returned.put("")
 
-    def _alone(self, request: Request) -> Job[Run]:
-        parts = partial(worker.submit_parts, self._workers, request, claim := Claim(worker.memory(request)))
-        execution = Execution(
-            self._workers, claim, lambda results, _: worker.assemble(request, results), unwatched=parts
-        )
-        return Job.following(execution, partial(self._store.save_run, request), execution.stop)
-
     def _started(self) -> Iterator[tuple[str, Job[Run]]]:
         for run_id, request in self.requests.items():
             if self.state != "running":
                 return
-            try:
-                if self._store.find_run(request):
-                    self.ended[run_id] = ""
-                else:
-                    yield run_id, (self._start or self._alone)(request)
-            except Exception as error:
-                self.ended[run_id] = worker.explain(error)
+            job = self._subscriptions.join(self._tab, RunWork(request, self._store, self._workers, self._limits))
+            if job.state == "running":
+                yield run_id, job
+            else:
+                self.ended[run_id] = job.error
 
     def _coordinate(self) -> None:
         started = self._started()

@@ -1,4 +1,4 @@
-"""A Dask cluster as an executor. It needs the `cluster` extra, so import it through `workers.connect`."""
+"""A Dask cluster as an executor. It needs the `cluster` extra, so import it through `executors.connect`."""
 
 import secrets
 import threading

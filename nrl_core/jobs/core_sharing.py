@@ -2,7 +2,7 @@
 
 import atexit
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from multiprocessing.shared_memory import SharedMemory
 from typing import Any
@@ -11,22 +11,22 @@ from nrl_core.base import cores
 
 _lock = threading.Lock()
 _count = 0
-_shown: Any = None
+_memory: Any = None
 
 
-def shown() -> SharedMemory:
+def active_count() -> SharedMemory:
     """Only the parent writes it, so a killed worker can neither hold a lock nor stay counted."""
-    global _shown
+    global _memory
     with _lock:
-        if _shown is None:
-            _shown = SharedMemory(create=True, size=1)
-            atexit.register(_shown.unlink)
-        return _shown
+        if _memory is None:
+            _memory = SharedMemory(create=True, size=1)
+            atexit.register(_memory.unlink)
+        return _memory
 
 
 def _add(change: int) -> None:
     global _count
-    memory: Any = shown()
+    memory: Any = active_count()
     with _lock:
         _count += change
         memory.buf[0] = min(_count, 255)
@@ -41,6 +41,17 @@ def counted() -> Iterator[None]:
         _add(-1)
 
 
-def share_cores(at_work: Any) -> None:
-    """Runs in a worker. Equal shares, since workers that each took what the others leave would all take the same."""
-    cores.allow(lambda: cores.on_machine() // max(1, at_work.buf[0]))
+def share_cores(active: Any) -> Callable[[], int]:
+    """Equal shares, since workers that each took what the others leave would all take the same."""
+    return cores.allow(lambda: cores.on_machine() // max(1, active.buf[0]))
+
+
+@contextmanager
+def as_a_worker() -> Iterator[None]:
+    """For a while, this process takes a share of the cores beside its workers."""
+    before = share_cores(active_count())
+    try:
+        with counted():
+            yield
+    finally:
+        cores.allow(before)

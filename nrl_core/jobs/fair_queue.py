@@ -16,11 +16,15 @@ _tick = itertools.count(1).__next__
 
 @dataclass(eq=False)
 class Claim:
-    """What the parts of one job have in common."""
+    """A job's claim on the workers, which all its parts share."""
 
     memory: int = 0
     """About how many bytes each part needs."""
     owners: frozenset[str] = frozenset({""})
+    warm_up: Callable[[], object] = tuple
+    """Imports and compilation, which a watchdog lets a worker do before it starts to measure."""
+    is_unattended: bool = False
+    """The local user has closed its tab. It goes last, and counts apart from the work that she is waiting for."""
     began: float | None = None
     processor_seconds: float = 0
     arrived: int = field(default_factory=_tick)
@@ -82,7 +86,7 @@ class FairQueue:
         for task in self._waiting:
             if (claim := task.claim) not in found:
                 turn = min((ahead[owner], max(claim.arrived, self._served.get(owner, 0))) for owner in claim.owners)
-                found[claim] = (not claim.began, turn), task
+                found[claim] = (claim.is_unattended, not claim.began, turn), task
                 ahead.update(claim.owners)
         return {claim: task for claim, (_, task) in sorted(found.items(), key=lambda each: each[1][0])}
 
@@ -93,7 +97,8 @@ class FairQueue:
 
     def _is_within_share(self, claim: Claim) -> bool:
         """The owners of a shared job each hold a fraction of its workers."""
-        claims = [claim.owners, *(task.claim.owners for task in self._running)]
+        alike = [task.claim for task in self._running if task.claim.is_unattended == claim.is_unattended]
+        claims = [each.owners for each in (claim, *alike)]
         held = (sum(1 / len(owners) for owners in claims if owner in owners) for owner in claim.owners)
         return min(held) <= self._workers_each + 1e-9
 

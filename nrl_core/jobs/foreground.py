@@ -11,9 +11,11 @@ from nrl_core.jobs import core_sharing, worker
 from nrl_core.jobs.executors import check_count
 from nrl_core.jobs.fair_queue import Claim
 from nrl_core.jobs.pool import WorkerPool
+from nrl_core.jobs.work import RunWork, memory
 from nrl_core.runs import experiment
 from nrl_core.runs.replay import Report, Update
 from nrl_core.runs.request import Request
+from nrl_core.storage.store import Store
 
 WORTHWHILE_SECONDS = 4
 """A worker takes a second or two to start, so the parts after the first must be worth more than that."""
@@ -25,7 +27,7 @@ def useful_workers(request: Request) -> int:
     parts = len(experiment.parts(request))
     if (parts - 1) * request.method.seconds(request.data.graph) < WORTHWHILE_SECONDS:
         return 1
-    fitting = min(psutil.virtual_memory().available, MOST_BYTES) // worker.memory(request)
+    fitting = min(psutil.virtual_memory().available, MOST_BYTES) // memory(request)
     return max(1, min(cores.on_machine(), parts, fitting))
 
 
@@ -42,16 +44,16 @@ def perform(request: Request, report: Report, workers: int | None) -> Record:
     workers = min(workers or useful_workers(request), len(parts))
     if workers == 1:
         return experiment.perform(request, report)
-    core_sharing.share_cores(core_sharing.shown())
     with WorkerPool(workers - 1) as pool:
-        futures = dict(enumerate(worker.submit_parts(pool, request, Claim(), first=1), start=1))
+        work, claim = RunWork(request, Store(), pool), Claim()
+        futures = {index: part.submit(claim) for index, part in enumerate(work.parts()) if index}
         results: dict[int, Record] = {}
 
         def overall(update: Update) -> None:
             done = len(results) + sum(future.done() and not future.cancelled() for future in futures.values())
             report(Update((done + update.progress) / len(parts), update.loss))
 
-        with core_sharing.counted():
+        with core_sharing.as_a_worker():
             # The workers go from the front, and this process from the back.
             for index in (0, *reversed(futures)):
                 if index == 0 or futures[index].cancel():

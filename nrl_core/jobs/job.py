@@ -1,13 +1,15 @@
-"""One page's hold on a piece of work. Other pages may hold the same work, and each stops only its own hold."""
+"""One tab's view of a piece of work. Other tabs may follow the same work, and each stops only its own job."""
 
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from typing import Generic, Literal, Self, TypeVar
 
 from nrl_core.base.record import Record
-from nrl_core.jobs.execution import Execution, Outcome
+from nrl_core.jobs.execution import Execution
+from nrl_core.jobs.work import Work
 from nrl_core.jobs.worker import explain
 from nrl_core.runs.replay import Update
 
@@ -16,22 +18,22 @@ State = Literal["running", "done", "failed", "stopped"]
 
 
 class Job(Generic[Result]):
-    def __init__(self, on_stop: Callable[[], object] = tuple) -> None:
+    def __init__(self, execution: Execution | None = None) -> None:
         self.state: State = "running"
         self.result: Result | None = None
         self.error = ""
-        self._on_stop = on_stop
-        self._execution: Execution | None = None
+        self._execution = execution
         self._last_updates: list[Update] = []
-        self._ended: Future[bool] = Future()
+        self._ended = threading.Event()
+        self._listeners: list[Callable[[], object]] = []
         self._lock = threading.RLock()
         self._first_seen: tuple[float, float] | None = None
 
     @classmethod
-    def finished(cls, make: Callable[[], Result]) -> Self:
-        """A job that needs no worker. If `make` raises, it has failed."""
+    def finished(cls, result: Result) -> Self:
         job = cls()
-        job._settle(make)
+        job.result = result
+        job._end("done")
         return job
 
     @classmethod
@@ -41,36 +43,23 @@ class Job(Generic[Result]):
         job._end("failed")
         return job
 
-    @classmethod
-    def following(
-        cls, execution: Execution, keep: Callable[[Record, float], Result], on_stop: Callable[[], object]
-    ) -> Self:
-        """`keep` makes this job's result from the work's record and seconds."""
-        job = cls(on_stop)
-        job._execution = execution
-
-        def take(outcome: Future[Outcome]) -> None:
-            if outcome.cancelled():
-                job._end("stopped")
-            else:
-                job._settle(lambda: keep(*outcome.result()))
-
-        execution.outcome.add_done_callback(take)
-        return job
+    def follow(self, work: Work[Result]) -> None:
+        """End with the execution, and keep its record in the way that `work` says."""
+        if execution := self._execution:
+            execution.outcome.add_done_callback(partial(self._take, work))
 
     def wait(self, seconds: float | None = None) -> bool:
-        try:
-            return self._ended.result(seconds)
-        except TimeoutError:
-            return False
+        return self._ended.wait(seconds)
 
-    def when_ended(self, tell: Callable[[], object]) -> None:
-        self._ended.add_done_callback(lambda _: tell())
+    def when_ended(self, listener: Callable[[], object]) -> None:
+        with self._lock:
+            if self.state == "running":
+                return self._listeners.append(listener)
+        listener()
 
     def stop(self) -> None:
-        on_stop = self._on_stop
-        if self._end("stopped"):
-            on_stop()
+        """Once this returns, the job saves nothing more."""
+        self._end("stopped")
 
     @property
     def updates(self) -> list[Update]:
@@ -100,20 +89,26 @@ class Job(Generic[Result]):
         since, then = self._first_seen
         return (now - since) * (1 - progress) / (progress - then) if progress > then else None
 
-    def _settle(self, make: Callable[[], Result]) -> None:
-        with self._lock:
-            if self.state == "running":
-                try:
-                    self.result = make()
-                except Exception as error:
-                    self.error = explain(error)
-                self._end("failed" if self.error else "done")
-
-    def _end(self, state: State) -> bool:
+    def _take(self, work: Work[Result], outcome: Future[Record]) -> None:
+        if outcome.cancelled():
+            return self.stop()
         with self._lock:
             if self.state != "running":
-                return False
+                return
+            try:
+                self.result = work.keep(outcome.result())
+            except Exception as error:
+                self.error = explain(error)
+        self._end("failed" if self.error else "done")
+
+    def _end(self, state: State) -> None:
+        with self._lock:
+            if self.state != "running":
+                return
             self._last_updates = self.updates
-            self.state, self._execution, self._on_stop = state, None, tuple
-        self._ended.set_result(True)
-        return True
+            # A Stop that arrives just after the result was kept comes too late.
+            self.state = "done" if self.result is not None else state
+            self._execution, listeners, self._listeners = None, self._listeners, []
+        self._ended.set()
+        for listener in listeners:
+            listener()

@@ -1,5 +1,6 @@
 """An executor of warm worker processes, any one of which can be killed without disturbing the others."""
 
+import logging
 import os
 import signal
 import sys
@@ -23,8 +24,8 @@ from nrl_core.jobs.hosting.limits import LimitError
 from nrl_core.jobs.hosting.watchdog import Watchdog
 
 IDLE_SECONDS = 0.4
-"""How long a worker waits for real work before it takes up a chore."""
-LOOK_SECONDS = 0.1
+"""How long a worker waits for real work before it takes up a warm-up task."""
+COLD_IDLE_SECONDS = 0.1
 GRACE_SECONDS, SHARED_GRACE_SECONDS = 0.6, 3
 """How long stopped work has to reach its next step. A class would all wait while a killed worker's successor warms."""
 BACKGROUND, SPARE_TIME = 12, 19
@@ -46,6 +47,9 @@ class Workers(Executor):
     def place(self, claim: Claim) -> int:
         return 0
 
+    def set_doubled(self, is_doubled: bool) -> None:
+        """Have twice the workers, so that unattended work does not hold up the rest. A cluster has its own queue."""
+
 
 @dataclass(frozen=True)
 class WarmUpTask:
@@ -55,9 +59,9 @@ class WarmUpTask:
     is_due: Callable[[], bool] = lambda: True
 
 
-def _begin(parent: int, niceness: int, at_work: SharedMemory) -> None:
+def _initialise(parent: int, niceness: int, active: SharedMemory) -> None:
     """Runs in each worker. Ctrl+C is for the parent to act on, and a killed parent leaves no orphan."""
-    core_sharing.share_cores(at_work)
+    core_sharing.share_cores(active)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # UMAP's progress bar would make a named semaphore, which a killed worker leaves behind.
     tqdm.set_lock(threading.RLock())
@@ -79,8 +83,13 @@ def new_worker(niceness: int = 0) -> loky.ProcessPoolExecutor:
     environment = {"OMP_WAIT_POLICY": "passive"}
     # By default loky takes the growth from importing torch for a leak, and replaces the worker just as it is warm.
     environment["LOKY_MAX_MEMORY_LEAK_SIZE"] = "3e9"
-    arguments = (os.getpid(), niceness, core_sharing.shown())
-    return loky.ProcessPoolExecutor(1, initializer=_begin, initargs=arguments, env=environment)
+    arguments = (os.getpid(), niceness, core_sharing.active_count())
+    return loky.ProcessPoolExecutor(1, initializer=_initialise, initargs=arguments, env=environment)
+
+
+def _pid_after(warm_up: Callable[[], object]) -> int:
+    warm_up()
+    return os.getpid()
 
 
 def is_out_of_memory(error: BaseException) -> bool:
@@ -92,30 +101,38 @@ class WorkerPool(Workers):
     """Each slot is a thread that feeds one single-process loky executor from the shared queue."""
 
     def __init__(
-        self, size: int, chores: Sequence[WarmUpTask] = (), niceness: int = 0, watchdog: Watchdog | None = None
+        self, size: int, warm_up: Sequence[WarmUpTask] = (), niceness: int = 0, watchdog: Watchdog | None = None
     ) -> None:
         """With a `watchdog` the pool is shared between visitors, and none of them gets more than half of it."""
         self.capacity = size + 1
-        self._chores, self._niceness, self._watchdog = chores, niceness, watchdog
-        self._turns = FairQueue(max(1, size // 2) if watchdog else size)
+        self._warm_up, self._niceness, self._watchdog = warm_up, niceness, watchdog
+        self._queue = FairQueue(max(1, size // 2) if watchdog else size)
+        self._size = self._wanted = size
+        self._slots: set[int] = set()
         self._workers: dict[int, loky.ProcessPoolExecutor] = {}
         self._running: dict[Future[Any], int] = {}
         self._lock = threading.Lock()
         self._closed = False
-        # One chore at a time, so that another worker is free when real work comes.
-        self._chore_turn = threading.Lock()
-        for slot in range(size):
-            threading.Thread(target=self._serve, args=(slot,), daemon=True).start()
+        # One worker warms up at a time, so that another is free when real work comes.
+        self._warming = threading.Lock()
+        self.set_doubled(False)
+
+    def set_doubled(self, is_doubled: bool) -> None:
+        with self._lock:
+            self._wanted = 2 * self._size if is_doubled else self._size
+            for slot in set(range(self._wanted)) - self._slots:
+                self._slots.add(slot)
+                threading.Thread(target=self._serve, args=(slot,), daemon=True).start()
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         return self.submit_for(Claim(), partial(fn, *args, **kwargs))
 
     def submit_for(self, claim: Claim, fn: Callable[..., Any], /, *args: Any) -> Future[Any]:
-        self._turns.put(task := Task(partial(fn, *args), claim))
+        self._queue.put(task := Task(partial(fn, *args), claim))
         return task.future
 
     def place(self, claim: Claim) -> int:
-        return self._turns.place(claim)
+        return self._queue.place(claim)
 
     def kill(self, future: Future[Any], *, gently: bool = False) -> None:
         """End the worker that is running this future, if one is. A fresh worker takes its place.
@@ -141,26 +158,32 @@ class WorkerPool(Workers):
             worker.shutdown(wait=wait, kill_workers=True)
 
     def _serve(self, slot: int) -> None:
-        chores: list[WarmUpTask] = []
+        pending: list[WarmUpTask] = []
         while True:
             with self._lock:
-                if self._closed:
-                    return
+                if self._closed or slot >= self._wanted:
+                    self._slots.remove(slot)
+                    return self._retire(slot)
                 if slot not in self._workers:
-                    self._workers[slot], chores = new_worker(self._niceness), list(self._chores)
-            is_cold = 0 < len(chores) == len(self._chores)
-            if is_cold and chores[0].is_due():
-                self._perform(slot, Task(chores.pop(0).work))
-            elif self._take_turn(slot, LOOK_SECONDS if is_cold else IDLE_SECONDS):
+                    self._workers[slot], pending = new_worker(self._niceness), list(self._warm_up)
+            is_cold = 0 < len(pending) == len(self._warm_up)
+            if is_cold and pending[0].is_due():
+                self._warm(slot, pending.pop(0))
+            elif self._take_turn(slot, COLD_IDLE_SECONDS if is_cold else IDLE_SECONDS):
                 continue
-            elif chores and chores[0].is_due() and self._chore_turn.acquire(blocking=False):
-                self._perform(slot, Task(chores.pop(0).work))
-                self._chore_turn.release()
+            elif pending and pending[0].is_due() and self._warming.acquire(blocking=False):
+                self._warm(slot, pending.pop(0))
+                self._warming.release()
+
+    def _warm(self, slot: int, step: WarmUpTask) -> None:
+        self._perform(slot, task := Task(step.work))
+        if (error := task.future.exception()) and not self._closed:
+            logging.getLogger(__name__).warning("A worker could not warm up", exc_info=error)
 
     def _take_turn(self, slot: int, seconds: float) -> bool:
-        if task := self._turns.take(seconds):
+        if task := self._queue.take(seconds):
             self._perform(slot, task, self._watchdog)
-            self._turns.release(task)
+            self._queue.release(task)
         return task is not None
 
     def _perform(self, slot: int, task: Task, watchdog: Watchdog | None = None) -> None:
@@ -170,7 +193,7 @@ class WorkerPool(Workers):
         try:
             with core_sharing.counted():
                 # Asked each time, since loky may have replaced the process.
-                pid = self._start(slot, future, os.getpid).result() if watchdog else 0
+                pid = self._start(slot, future, partial(_pid_after, task.claim.warm_up)).result() if watchdog else 0
                 outcome = self._start(slot, future, task.work)
                 if watchdog:
                     watchdog.enforce(pid, task.claim, outcome)

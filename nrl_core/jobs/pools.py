@@ -15,7 +15,7 @@ MOST_TRAINERS, MOST_BACKGROUND = 4, 8
 WARM_MB = 700
 """What a worker's libraries take before it does any work."""
 QUICK_MINUTES = 1
-"""The workers for quick questions and files are one each, so a visitor may not keep them for long."""
+"""The workers for quick questions and for files are one each, so a visitor may not keep them for long."""
 
 
 def shared_sizes(cores: int, memory: int, limits: Limits) -> tuple[int, int]:
@@ -38,7 +38,7 @@ class Pools:
     compiler: Compiler | None = None
 
     @classmethod
-    def warming(cls, cluster: Workers | None = None, limits: Limits | None = None) -> Self:
+    def start(cls, cluster: Workers | None = None, limits: Limits | None = None) -> Self:
         """At least two trainers, for a run's two trainings. `limits` are for a shared server."""
         cores, long, brief = loky.cpu_count(), None, None
         trainers, background = min(max(cores, 2), MOST_TRAINERS), min(cores, MOST_BACKGROUND)
@@ -48,8 +48,8 @@ class Pools:
         compiler = Compiler(new_worker(SPARE_TIME))
         compiler.start()
         return cls(
-            WorkerPool(trainers, compiler.chores("node2vec", "tsne", "gat", "gcn", "umap"), watchdog=long),
-            WorkerPool(1, compiler.chores("layout", "gcn"), watchdog=brief),
+            WorkerPool(trainers, compiler.warm_up_tasks("node2vec", "tsne", "gat", "gcn", "umap"), watchdog=long),
+            WorkerPool(1, compiler.warm_up_tasks("layout", "gcn"), watchdog=brief),
             cluster or WorkerPool(background, niceness=BACKGROUND, watchdog=long),
             WorkerPool(1, watchdog=brief),
             cluster,

@@ -1,99 +1,87 @@
 """Starts runs, questions and batches for the pages, within each visitor's limits, and ends what has been abandoned."""
 
+import logging
 import threading
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from typing import Any
 
 from nrl_core.base.record import Record
-from nrl_core.datasets.catalog import entries
-from nrl_core.errors import NrlError
-from nrl_core.jobs import worker
 from nrl_core.jobs.batch import Batch
-from nrl_core.jobs.execution import Execution, Outcome
-from nrl_core.jobs.fair_queue import Claim
+from nrl_core.jobs.hosting import admission
 from nrl_core.jobs.hosting.limits import LimitError, Limits
-from nrl_core.jobs.hosting.watchdog import Watchdog
 from nrl_core.jobs.job import Job
 from nrl_core.jobs.pools import Pools
-from nrl_core.jobs.presence import Presence, Tab
-from nrl_core.jobs.subscriptions import Subscriptions
-from nrl_core.runs import experiment
+from nrl_core.jobs.subscriptions import Presence, Subscriptions
+from nrl_core.jobs.work import QuestionWork, RunWork
 from nrl_core.runs.questions import Question
 from nrl_core.runs.request import Request
 from nrl_core.runs.run import Run
-from nrl_core.storage import store
+from nrl_core.storage.store import Store
 
 TIDY_SECONDS = 0.5
-QUESTION_BYTES = 300_000_000
-"""The memory to expect of a question that is not quick."""
-ESTIMATE_ERROR = 3
-"""A training is refused unstarted only if it is estimated at this many times the limit."""
-ASKED = "question-"
-Keep = Callable[[Record, float], Run]
 
 
 class Scheduler:
     def __init__(self, pools: Pools, limits: Limits | None = None, presence: Presence | None = None) -> None:
         """`limits` are for a shared server; the local user has none."""
         self.pools, self.limits, self.presence = pools, limits, presence or Presence()
+        self._trainings, self._questions = Subscriptions(self.presence.is_open), Subscriptions(self.presence.is_open)
         # A sweep's runs are shared among sweeps alone: they show no live picture, and have a low priority.
-        self._pages, self._sweeps = Subscriptions(self.presence.is_open), Subscriptions()
+        self._swept = Subscriptions()
         self._batches: dict[tuple[str, str], Batch] = {}
         self._lock, self._closed = threading.Lock(), threading.Event()
         threading.Thread(target=self._keep_tidy, daemon=True).start()
 
-    def run(self, saved: store.Store, request: Request) -> Job[Run]:
+    def run(self, store: Store, request: Request) -> Job[Run]:
         """A refusal comes as a job that has failed."""
-        tab, keep = self.presence.tab(saved.owner), partial(saved.save_if_possible, request)
-
-        def start() -> Execution:
-            parts, cluster = experiment.parts(request), self.pools.cluster
-            parts[0] = partial(worker.after_warming_up, request.method, parts[0])
-            # The picture forms here, where it can be watched, and further folds go to the cluster.
-            here = [part for part in parts if not cluster or getattr(part, "func", None) is not experiment.fold_part]
-            claim = _claim(tab, worker.memory(request))
-            folds = partial(worker.submit_parts, cluster, request, claim, len(here)) if cluster else tuple
-            return Execution(self.pools.trainers, claim, partial(self._finish, request, False), here, folds)
-
-        try:
-            if found := saved.find_run(request):
-                return Job.finished(lambda: found)
-            return self._finished_by_another(request, keep) or self._admitted(tab, request, start, keep)
-        except NrlError as error:
-            return Job.failed(str(error))
+        tab = self.presence.tab(store.owner)
+        if self.limits and not store.has_run(request) and request.id not in self.trainings(store.owner):
+            # Whoever has moved on to another training should not queue behind those of a tab that has closed.
+            for each in self._trainings.waiting():
+                if each.tab.owner == store.owner and not self.presence.is_open(each.tab):
+                    each.job.stop()
+            try:
+                admission.require_room(len(self.trainings(store.owner)), self.limits)
+            except LimitError as error:
+                return Job.failed(str(error))
+        work = RunWork(request, store, self.pools.trainers, self.limits, is_watched=True, cluster=self.pools.cluster)
+        return self._trainings.join(tab, work)
 
     def ask(self, owner: str, question: Question) -> Job[Record]:
-        if found := store.cached(question.key):
-            return Job.finished(lambda: found)
-        tab = self.presence.tab(owner)
-        workers, memory = (self.pools.quick, 0) if question.quick else (self.pools.trainers, QUESTION_BYTES)
-
-        def finish(results: list[Record], seconds: float) -> Outcome:
-            return store.keep_in_cache(question.key, *results), seconds
-
-        start = partial(Execution, workers, _claim(tab, memory), finish, [question.work], keeps_frames=False)
-        try:
-            return self._pages.join(tab, ASKED + question.key, start, lambda record, _: record)
-        except NrlError as error:
-            return Job.failed(str(error))
+        workers = self.pools.quick if question.quick else self.pools.trainers
+        return self._questions.join(self.presence.tab(owner), QuestionWork(question, workers))
 
     def job(self, owner: str, run_id: str) -> Job[Any] | None:
         """The owner's latest job for a run, at least for as long as it runs. The calling tab then waits for it too."""
-        return self._pages.rejoin(self.presence.tab(owner), run_id)
+        return self._trainings.rejoin(self.presence.tab(owner), run_id)
 
-    def start_batch(self, saved: store.Store, slot: str, requests: Iterable[Request]) -> Batch:
+    def trainings(self, owner: str) -> dict[str, Job[Run]]:
+        """By run id, what the owner has running or waiting, in any tab."""
+        return {each.work.key: each.job for each in self._trainings.waiting() if each.tab.owner == owner}
+
+    def has_room(self, owner: str) -> bool:
+        """Whether the owner may start one more training."""
+        waiting = [each for each in self._trainings.waiting() if each.tab.owner == owner]
+        under_way = {each.work.key for each in waiting if self.presence.is_open(each.tab)}
+        return not self.limits or len(under_way) < self.limits.trainings
+
+    def unattended(self) -> list[tuple[Request, Job[Run]]]:
+        """The local user's trainings that go on after their tabs have closed."""
+        left = [shared for shared in self._trainings.under_way() if shared.execution.claim.is_unattended]
+        first = [each for shared in left for each in shared.waiting[:1]]
+        return [(each.work.request, each.job) for each in first if isinstance(each.work, RunWork)]
+
+    def start_batch(self, store: Store, slot: str, requests: Iterable[Request]) -> Batch:
         """An owner has one batch in each slot, which outlives the page that started it. A new one stops the old."""
         requests = list(requests)
-        if self.limits and len(requests) > self.limits.sweep_runs:
-            allowed = f"this server allows {self.limits.sweep_runs:,}"
-            raise LimitError(f"That is {len(requests):,} runs, and {allowed}; use fewer values or seeds.")
-        self.presence.tab(saved.owner)
+        if self.limits:
+            admission.require_small_sweep(sum(not store.has_run(each) for each in requests), self.limits)
+        self.presence.tab(store.owner)
         with self._lock:
-            if old := self.batch(saved.owner, slot):
+            if old := self.batch(store.owner, slot):
                 old.stop()
-            start = partial(self._swept, saved, Tab(saved.owner, slot))
-            batch = self._batches[saved.owner, slot] = Batch(self.pools.background, saved, requests, start)
+            batch = Batch(self.pools.background, store, requests, self._swept, self.limits)
+            self._batches[store.owner, slot] = batch
             return batch
 
     def batch(self, owner: str, slot: str) -> Batch | None:
@@ -103,80 +91,68 @@ class Scheduler:
         """The calling tab's jobs and its owner's batches, whether they run or wait."""
         tab = self.presence.tab(owner)
         batches = [batch for (whose, _), batch in self._batches.copy().items() if whose == owner]
-        jobs = [hold.job for _, hold in self._pages.holds() if hold.tab is tab]
+        jobs = [each.job for each in (*self._trainings.waiting(), *self._questions.waiting()) if each.tab is tab]
         return [*jobs, *(batch for batch in batches if batch.state == "running")]
 
     @property
     def waiting_tabs(self) -> int:
-        return len({hold.tab for _, hold in self._pages.holds()})
+        return len({each.tab for each in (*self._trainings.waiting(), *self._questions.waiting())})
+
+    def stop_work_on(self, owner: str, digest: str) -> None:
+        """Before the owner's data is deleted. Once this returns, nothing that was under way saves a run on it."""
+        with self._lock:
+            batches = [
+                self._batches.pop(key)
+                for key, batch in list(self._batches.items())
+                if key[0] == owner and any(each.data.digest == digest for each in batch.requests.values())
+            ]
+        for batch in batches:
+            batch.stop()
+        for each in (*self._trainings.waiting(), *self._questions.waiting(), *self._swept.waiting()):
+            # A question does not say what it is about. A page that still wants one asks again.
+            is_on_it = not isinstance(each.work, RunWork) or each.work.request.data.digest == digest
+            if each.tab.owner == owner and is_on_it:
+                each.job.stop()
+        for batch in batches:
+            batch.wait()
 
     def close(self) -> None:
         self._closed.set()
-        self._pages.tidy(lambda hold: False)
+        for each in (*self._trainings.waiting(), *self._questions.waiting()):
+            each.job.stop()
         for batch in list(self._batches.values()):
             batch.stop()
             batch.wait()
         self.pools.close()
 
-    def _admitted(self, tab: Tab, request: Request, start: Callable[[], Execution], keep: Keep) -> Job[Run]:
-        holds = [(key, hold) for key, hold in self._pages.holds() if hold.tab.owner == tab.owner]
-        holds = [(key, hold) for key, hold in holds if not key.startswith(ASKED)]
-        if request.id not in dict(holds):
-            # Whoever has moved on to another training should not queue behind those of a tab that has closed.
-            for _, hold in holds:
-                if not self.presence.is_open(hold.tab):
-                    hold.job.stop()
-            running = {key for key, hold in holds if hold.job.state == "running"}
-            if self.limits and len(running) >= self.limits.trainings:
-                allowed = f"This server allows each visitor {self.limits.trainings} at a time"
-                raise LimitError(f"You have too many trainings under way. {allowed}; stop one, or let it finish.")
-            self._require_brief(request)
-        return self._pages.join(tab, request.id, start, keep)
-
-    def _swept(self, saved: store.Store, tab: Tab, request: Request) -> Job[Run]:
-        def start() -> Execution:
-            workers, claim = self.pools.background, _claim(tab, worker.memory(request))
-            parts = partial(worker.submit_parts, workers, request, claim)
-            return Execution(workers, claim, partial(self._finish, request, True), unwatched=parts)
-
-        keep = partial(saved.save_run, request)
-        if job := self._finished_by_another(request, keep):
-            return job
-        self._require_brief(request)
-        return self._sweeps.join(tab, request.id, start, keep)
-
-    def _require_brief(self, request: Request) -> None:
-        if self.limits:
-            seconds = request.method.seconds(request.data.graph) * len(experiment.parts(request))
-            if seconds > ESTIMATE_ERROR * 60 * self.limits.minutes:
-                raise Watchdog(self.limits.minutes, self.limits.memory_mb).too_long("would take")
-
-    def _is_public(self, request: Request) -> bool:
-        """Whether its result may be kept for other visitors: nothing in it is anyone's own."""
-        is_catalog = any(entry.card == request.data.card for entry in entries().values())
-        return bool(self.limits) and is_catalog and type(request) is Request
-
-    def _finish(self, request: Request, is_timed: bool, results: list[Record], waited: float) -> Outcome:
-        record, worked = worker.assemble(request, results)
-        seconds = worked if is_timed else waited
-        if self._is_public(request):
-            store.keep_in_cache(request.id, Record.merge([record, Record(facts={"seconds": seconds})]))
-        return record, seconds
-
-    def _finished_by_another(self, request: Request, keep: Keep) -> Job[Run] | None:
-        record = store.cached(request.id) if self._is_public(request) else None
-        return Job.finished(partial(keep, record, record.facts["seconds"])) if record else None
-
     def _keep_tidy(self) -> None:
+        steps = [self.presence.forget_the_absent, self._stop_abandoned]
+        steps += [self._stop_abandoned_batches if self.limits else self._make_way_for_attended]
+        steps += [each.forget_ended for each in (self._trainings, self._questions, self._swept)]
         while not self._closed.wait(TIDY_SECONDS):
-            self.presence.forget_the_absent()
-            self._pages.tidy(lambda hold: self.presence.is_attended(hold.tab, hold.since))
-            self._sweeps.tidy(lambda hold: True)
-            with self._lock:
-                # The local user's sweeps go on with no tab open.
-                for key in [key for key in self._batches if self.limits and not self.presence.tabs_of(key[0])]:
-                    self._batches.pop(key).stop()
+            for step in steps:
+                try:
+                    step()
+                except Exception:
+                    logging.getLogger(__name__).exception("Could not tidy the jobs")
 
+    def _stop_abandoned(self) -> None:
+        """The local user's trainings, like her sweeps, go on with no tab open."""
+        for each in (*self._questions.waiting(), *(self._trainings.waiting() if self.limits else ())):
+            if not self.presence.is_attended(each.tab, each.since):
+                each.job.stop()
 
-def _claim(tab: Tab, memory: int) -> Claim:
-    return Claim(memory, frozenset({tab.owner}))
+    def _stop_abandoned_batches(self) -> None:
+        with self._lock:
+            for key in [key for key in self._batches if not self.presence.tabs_of(key[0])]:
+                self._batches.pop(key).stop()
+
+    def _make_way_for_attended(self) -> None:
+        """Further workers come once something waits behind an unattended training, and go when none is left."""
+        for shared in self._trainings.under_way():
+            shared.execution.claim.is_unattended = not any(self.presence.is_open(each.tab) for each in shared.waiting)
+        waiting = (*self._trainings.waiting(), *self._questions.waiting())
+        if not self.unattended():
+            self.pools.trainers.set_doubled(False)
+        elif any(each.job.place and self.presence.is_open(each.tab) for each in waiting):
+            self.pools.trainers.set_doubled(True)

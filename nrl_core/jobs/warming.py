@@ -2,7 +2,9 @@
 
 import importlib
 import json
+import logging
 import os
+import re
 import sys
 import threading
 import time
@@ -17,7 +19,8 @@ import loky
 import numpy as np
 from filelock import FileLock
 
-from nrl_core import backends, catalog
+import nrl_core
+from nrl_core import catalog
 from nrl_core.base.home import home
 from nrl_core.datasets import load
 from nrl_core.errors import NotApplicableError
@@ -30,14 +33,22 @@ REHEARSAL_SECONDS = 0.02
 OPENING = catalog.USUAL["node"]
 """The first page trains this, so it is compiled first, and by a trainer at full priority."""
 TURN_SECONDS = 60
+HAS_KERNELS = re.compile(rb"^from (numba|nrl_core\.backends\.jit)\b|^@\w*kernel", re.MULTILINE)
 
 cores_wanted = threading.Event()
 """While a server sets this, to draw its first page, workers with nothing to do do not start."""
 _compiling = threading.Event()
+_log = logging.getLogger(__name__)
 
 
 def import_scoring() -> None:
     for module in ("sklearn.linear_model", "sklearn.cluster", "sklearn.metrics"):
+        importlib.import_module(module)
+
+
+def import_libraries() -> None:
+    import_scoring()
+    for module in ("torch", "numba"):
         importlib.import_module(module)
 
 
@@ -50,6 +61,17 @@ def rehearse(algorithm: str) -> None:
         deque(zip(range(3), steps, strict=False), maxlen=0)
         deadline = time.process_time() + REHEARSAL_SECONDS
         deque(takewhile(lambda _: time.process_time() < deadline, steps), maxlen=0)
+
+
+def prepare(algorithm: str, *, scoring: bool = True) -> None:
+    """Before a training. A failure here is not the training's, which may well succeed."""
+    try:
+        if scoring:
+            import_scoring()
+        if algorithm in catalog.algorithms():
+            rehearse(algorithm)
+    except Exception:
+        _log.warning("Could not warm up %s", algorithm, exc_info=True)
 
 
 def _project(name: str, *sizes: int) -> None:
@@ -83,11 +105,17 @@ def _stamp(path: Path) -> str:
     return json.dumps([str(path), *([status.st_size, status.st_mtime_ns] if path.suffix == ".py" else [])])
 
 
+def kernel_sources() -> set[Path]:
+    """Every file of the package that has kernels, wherever it lies and whether or not the warm-up reached them."""
+    sources = Path(nrl_core.__file__).parent.rglob("*.py")
+    return {path for path in sources if HAS_KERNELS.search(path.read_bytes())}
+
+
 def mark_compiled() -> None:
     """For the process that has just used every kernel. Raises an OSError if one of them could not be cached."""
     from nrl_core.backends.jit import files_in_use
 
-    files = files_in_use() | set(Path(backends.__file__).parent.rglob("*.py"))
+    files = files_in_use() | kernel_sources()
     draft = compiled_marker().with_suffix(f".{os.getpid()}")
     draft.parent.mkdir(parents=True, exist_ok=True)
     draft.write_text("\n".join(map(_stamp, files)), encoding="utf-8")
@@ -112,7 +140,7 @@ class Compiler:
 
     def __init__(self, worker: loky.ProcessPoolExecutor) -> None:
         self._worker = worker
-        self._is_needed = not is_compiled()
+        self._is_needed, self._is_stopped = not is_compiled(), False
         self._done = {name: threading.Event() for name in WARMED}
 
     def start(self) -> None:
@@ -121,9 +149,10 @@ class Compiler:
         threading.Thread(target=self._compile, daemon=True).start()
 
     def stop(self) -> None:
+        self._is_stopped = True
         self._worker.shutdown(kill_workers=True)
 
-    def chores(self, *names: str) -> list[WarmUpTask]:
+    def warm_up_tasks(self, *names: str) -> list[WarmUpTask]:
         """For a new worker: the imports first, then each piece once it can be loaded from the cache."""
         if OPENING in names:
             # After an install it is the first page that waits for the trainers, not the other way round.
@@ -134,8 +163,7 @@ class Compiler:
         return [first, *(WarmUpTask(WARMED[name], self._done[name].is_set) for name in names if name != OPENING)]
 
     def _compile(self) -> None:
-        # A failure here only means that the first real use compiles instead.
-        with suppress(Exception):
+        try:
             if self._is_needed:
                 for name, work in WARMED.items():
                     self._worker.submit(work).result()
@@ -143,6 +171,10 @@ class Compiler:
                 for algorithm in catalog.algorithms():
                     self._worker.submit(rehearse, algorithm).result()
                 self._worker.submit(mark_compiled).result()
+        except Exception as error:
+            # The only harm is that the first real use compiles instead. A full disk needs no traceback.
+            if not self._is_stopped:
+                _log.warning("Could not compile ahead of need: %s", error, exc_info=not isinstance(error, OSError))
         _compiling.clear()
         for event in self._done.values():
             event.set()

@@ -169,7 +169,7 @@ def test_nothing_names_a_file_on_the_server_or_makes_it_fetch(server, tmp_path):
 def test_each_limit_of_the_page_has_its_sentence(server):
     visitor = Visitor(server)
     with visitor.tab("mode=sweep&data=karate&seeds=1", "compare") as sweep, visitor.tab(page="data") as tab:
-        assert "That is 9 runs, and this server allows 4" in sweep.press("Start").text
+        assert "That is 9 runs to train, and this server allows 4" in sweep.press("Start").text
         with visitor.tab() as third:
             assert "too many tabs open here. This server allows 2" in third.text
         tab.upload("long.csv", "".join(f"{n},{n + 1}\n" for n in range(600)))

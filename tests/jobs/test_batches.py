@@ -16,11 +16,11 @@ import nrl_core as nrl
 from nrl_core.base.options import RunOptions
 from nrl_core.cli import main
 from nrl_core.errors import TrainingError
-from nrl_core.jobs import worker
 from nrl_core.jobs.batch import Batch
 from nrl_core.jobs.pool import BACKGROUND, WorkerPool
 from nrl_core.jobs.pools import Pools
 from nrl_core.jobs.scheduler import Scheduler
+from nrl_core.jobs.work import RunWork
 from nrl_core.method import Info, Method, Step
 from nrl_core.runs import experiment, questions
 from nrl_core.runs.request import Request
@@ -61,8 +61,8 @@ def waiting_worker(folder):
 def test_a_sweep_gives_the_numbers_of_single_runs_and_repeats_none(pool, monkeypatch):
     data, sent = nrl.load("karate"), []
     earlier = nrl.run(data, "svd", dimensions=2)
-    submit = worker.submit_parts
-    monkeypatch.setattr(worker, "submit_parts", lambda *arguments: sent.append(arguments[1].id) or submit(*arguments))
+    parts = RunWork.parts
+    monkeypatch.setattr(RunWork, "parts", lambda work: sent.append(work.key) or parts(work))
     grid = plan.grid(data, "svd", {"dimensions": [2, 8]}, seeds=2)
     batch = Batch(pool, Store(), grid.requests)
     assert batch.wait(120) and batch.state == "done" and batch.progress == 1

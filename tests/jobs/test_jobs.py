@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import secrets
 import time
 from functools import partial
 
@@ -15,12 +16,11 @@ from nrl_core.base import cores
 from nrl_core.base.options import RunOptions
 from nrl_core.base.record import Record
 from nrl_core.errors import TrainingError
-from nrl_core.jobs.execution import Execution
-from nrl_core.jobs.fair_queue import Claim
-from nrl_core.jobs.job import Job
 from nrl_core.jobs.pool import WorkerPool
 from nrl_core.jobs.pools import Pools
 from nrl_core.jobs.scheduler import Scheduler
+from nrl_core.jobs.subscriptions import Subscriptions, Tab
+from nrl_core.jobs.work import QuestionWork
 from nrl_core.runs import experiment, questions
 from nrl_core.runs.replay import Update
 from nrl_core.runs.request import Request
@@ -38,8 +38,8 @@ def pools():
 
 
 def start(pool, part):
-    execution = Execution(pool, Claim(), lambda results, seconds: (results[0], seconds), [part])
-    return Job.following(execution, lambda record, seconds: record, execution.stop)
+    question = questions.Question(secrets.token_hex(8), part, quick=True)
+    return Subscriptions().join(Tab("", ""), QuestionWork(question, pool))
 
 
 def test_a_job_gives_the_numbers_of_the_api_while_another_runs_and_is_then_found(pools):

@@ -22,8 +22,8 @@ from nrl_core.jobs.hosting.limits import LimitError, Limits
 from nrl_core.jobs.hosting.watchdog import Watchdog
 from nrl_core.jobs.pool import WorkerPool
 from nrl_core.jobs.pools import Pools
-from nrl_core.jobs.presence import Presence
 from nrl_core.jobs.scheduler import Scheduler
+from nrl_core.jobs.subscriptions import Presence
 from nrl_core.method import Info, Method, Step
 from nrl_core.runs.request import Request
 from nrl_core.storage.store import Store, cached
@@ -189,15 +189,28 @@ def test_a_closed_tabs_hold_is_not_in_its_visitors_way(scheduler, tmp_path, then
 
 
 @pytest.mark.parametrize("limits", [LIMITS, None], ids=["shared", "local"])
-def test_only_the_local_users_sweep_goes_on_with_no_tab_open(make_scheduler, tmp_path, limits):
-    scheduler, gate = make_scheduler(limits), Gate(tmp_path)
-    batch, job = scheduler.start_batch(ANA, "sweep", [gate.request]), scheduler.run(ANA, Gate(tmp_path).request)
+def test_only_the_local_users_sweep_and_training_go_on_with_no_tab_open(make_scheduler, tmp_path, limits):
+    scheduler, swept, trained = make_scheduler(limits), Gate(tmp_path), Gate(tmp_path)
+    batch, job = scheduler.start_batch(ANA, "sweep", [swept.request]), scheduler.run(ANA, trained.request)
     scheduler.presence.closed.add("first")
     scheduler.presence.lapse()
-    assert job.wait(60) and batch.wait(60 if limits else 0.2) == bool(limits)
-    gate.open()
-    assert done(batch) == ANA.has_run(gate.request) == (limits is None)
+    assert job.wait(60 if limits else 0.3) == batch.wait(60 if limits else 0) == bool(limits)
+    swept.open(), trained.open()
+    assert done(batch) == ANA.has_run(swept.request) == (limits is None)
+    assert done(job) == ANA.has_run(trained.request) == (limits is None)
     assert (scheduler.batch("ana", "sweep") is None) == bool(limits)
+
+
+def test_the_local_users_next_training_does_not_wait_for_one_whose_tab_has_closed(make_scheduler, pool, tmp_path):
+    scheduler, long = make_scheduler(None), Gate(tmp_path)
+    left = scheduler.run(ANA, long.request)
+    wait_until(lambda: long.starts)
+    scheduler.presence.closed.add("first")
+    scheduler.presence.now = "second"
+    assert done(scheduler.run(ANA, Gate(tmp_path).open().request))
+    assert scheduler.unattended() == [(long.request, left)] and len(pool._workers) == 2
+    long.open()
+    assert done(left) and ANA.has_run(long.request) and wait_until(lambda: len(pool._workers) == 1)
 
 
 def test_too_many_trainings_too_long_a_one_and_too_large_a_sweep_get_sentences_unless_local(make_scheduler, tmp_path):
@@ -207,7 +220,7 @@ def test_too_many_trainings_too_long_a_one_and_too_large_a_sweep_get_sentences_u
     assert errors[:2] == ["", ""] and "allows each visitor 2 at a time" in errors[2]
     assert not scheduler.run(ANA, requests[0]).error and not scheduler.run(BO, requests[2]).error
     assert "would take more than the 10 min" in scheduler.run(BO, requests[3]).error
-    with pytest.raises(LimitError, match="4 runs, and this server allows 3"):
+    with pytest.raises(LimitError, match="4 runs to train, and this server allows 3"):
         scheduler.start_batch(ANA, "sweep", requests)
     local = make_scheduler(None)
     assert not any(local.run(ANA, each).error for each in requests) and local.start_batch(ANA, "sweep", requests)
@@ -223,6 +236,20 @@ def test_work_over_its_time_or_memory_is_ended_and_the_next_runs(make_scheduler,
         slow = scheduler.run(ANA, (gate := Gate(tmp_path, "spins")).request)
         assert slow.wait(120) and "took more than the 0.6 s of computing" in slow.error
         wait_until(lambda: not psutil.pid_exists(gate.starts[0]))
+
+
+def test_a_cold_workers_imports_are_not_charged_to_the_visitor(make_scheduler):
+    """Torch and scikit-learn take several times this limit."""
+    with WorkerPool(1, watchdog=Watchdog(minutes=10, memory_mb=100)) as workers:
+        request = Request.checked(nrl.load("karate"), "gat", {"epochs": 10}, tasks=["classify"])
+        batch = make_scheduler(workers=workers).start_batch(ANA, "sweep", [request])
+        assert batch.wait(300) and not batch.failures and ANA.has_run(request)
+
+
+def test_runs_that_are_saved_do_not_count_against_a_sweeps_limit(scheduler, tmp_path):
+    requests = [Gate(tmp_path).open().request for _ in range(5)]
+    assert done(scheduler.start_batch(ANA, "sweep", requests[:3]))
+    assert done(scheduler.start_batch(ANA, "sweep", requests)) and all(map(ANA.has_run, requests))
 
 
 def test_a_full_allowance_shows_the_run_unsaved_until_something_is_deleted(scheduler, tmp_path):

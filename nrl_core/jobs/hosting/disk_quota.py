@@ -14,7 +14,7 @@ from nrl_core.runs.run import Run
 from nrl_core.storage.store import Store
 
 SPARE_MB = 500
-"""Visitors leave this much of the disk free. Anyone can become a new visitor, so allowances alone would not."""
+"""Visitors leave this much of the disk free. Anyone can become a new visitor, so quotas alone would not."""
 
 
 @dataclass(frozen=True)

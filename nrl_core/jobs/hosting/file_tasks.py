@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
-from nrl_core.datasets.limits import LIMITS
+from nrl_core.datasets.limits import lowered
 from nrl_core.errors import InputError
 from nrl_core.jobs.fair_queue import Claim
 from nrl_core.jobs.hosting.limits import MB, LimitError, Limits
@@ -20,12 +20,11 @@ Result = TypeVar("Result")
 
 
 def _within(limits: Limits, work: Callable[[], Result]) -> Result:
-    """Runs in the worker, which never reads the catalog's larger files."""
+    """Runs in the worker."""
     size = limits.upload_mb * MB
-    LIMITS.update(
-        {"nodes": limits.nodes, "edges": limits.edges, "cells": size, "unpacked bytes": UNPACKED_TIMES * size}
-    )
-    return work()
+    sizes = {"nodes": limits.nodes, "edges": limits.edges, "cells": size, "unpacked bytes": UNPACKED_TIMES * size}
+    with lowered(sizes):
+        return work()
 
 
 class FileTasks:

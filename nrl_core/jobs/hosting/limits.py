@@ -13,11 +13,17 @@ class LimitError(InputError):
     """A visitor has asked for more than their share."""
 
 
+def too_long(verb: str, minutes: float) -> LimitError:
+    allowed = f"{minutes * 60:g} s" if minutes < 1 else f"{minutes:g} min"
+    advice = "try fewer epochs, walks or folds, or a smaller graph"
+    return LimitError(f"This {verb} more than the {allowed} of computing that this server allows; {advice}.")
+
+
 class Limits(Parameters):
     trainings: int = number(6, 1, 100, "Trainings that one visitor may have running or waiting.")
     minutes: float = number(10, 0.01, 10_000, "Processor time for one training, projection or run of a sweep.")
     memory_mb: int = number(2_000, 50, 1_000_000, "Memory that one piece of work may take in its worker.")
-    sweep_runs: int = number(100, 1, 2_000, "Runs in one sweep.")
+    sweep_runs: int = number(100, 1, 2_000, "Runs that one sweep has still to train.")
     upload_mb: int = number(20, 1, 1_000, "The size of an uploaded file.")
     nodes: int = number(100_000, 10, 5_000_000, "Nodes in an uploaded graph.")
     edges: int = number(1_000_000, 10, 50_000_000, "Edges in an uploaded graph.")

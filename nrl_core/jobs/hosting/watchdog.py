@@ -8,9 +8,9 @@ from typing import Any
 import psutil
 
 from nrl_core.jobs.fair_queue import Claim
-from nrl_core.jobs.hosting.limits import MB, LimitError
+from nrl_core.jobs.hosting.limits import MB, LimitError, too_long
 
-LOOK_SECONDS = 0.1
+SAMPLE_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -19,22 +19,18 @@ class Watchdog:
     """Of processor time, so that a busy machine is not held against the visitor."""
     memory_mb: int
 
-    def too_long(self, verb: str) -> LimitError:
-        allowed = f"{self.minutes * 60:g} s" if self.minutes < 1 else f"{self.minutes:g} min"
-        return LimitError(f"This {verb} more than the {allowed} of computing that this server allows; ask for less.")
-
     def enforce(self, pid: int, claim: Claim, outcome: Future[Any]) -> None:
         """Returns when the work ends, or raises once it is over a limit. The caller then ends the worker."""
         with suppress(psutil.NoSuchProcess):
             worker = psutil.Process(pid)
             used, resident = sum(worker.cpu_times()[:2]), worker.memory_info().rss
             while claim.processor_seconds <= 60 * self.minutes:
-                is_done = wait([outcome], LOOK_SECONDS).done
+                is_done = wait([outcome], SAMPLE_SECONDS).done
                 before, used = used, sum(worker.cpu_times()[:2])
                 claim.processor_seconds += used - before
                 if is_done:
                     return
                 if worker.memory_info().rss - resident > self.memory_mb * MB:
                     allowed = f"the {self.memory_mb:,} MB of memory that this server allows"
-                    raise LimitError(f"This needed more than {allowed}; ask for less.")
-            raise self.too_long("took")
+                    raise LimitError(f"This needed more than {allowed}; try fewer dimensions, or a smaller graph.")
+            raise too_long("took", self.minutes)
