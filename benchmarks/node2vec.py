@@ -16,9 +16,9 @@ from gensim.models import Word2Vec
 import nrl_core as nrl
 from benchmarks.timing import Timed, report, timed
 from nrl_core.algorithms.walks.node2vec import Node2Vec
+from nrl_core.algorithms.walks.shared.blocks import FEWEST_NODES
+from nrl_core.algorithms.walks.shared.corpus import Corpus
 from nrl_core.backends.random_walks import END, Walker
-from nrl_core.backends.skipgram.blocks import FEWEST_NODES
-from nrl_core.backends.skipgram.corpus import Corpus
 from nrl_core.base import cores
 from nrl_core.base.dataset import Dataset
 from nrl_core.evaluation.classify import classify

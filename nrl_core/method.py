@@ -21,8 +21,9 @@ SECONDS_PER_ELEMENT = 5e-5
 """What a node or an edge costs a method that has no estimate of its own."""
 
 InsideView = Literal[
-    "matrices", "walks", "step", "visits", "window", "receptive_field", "sampled_neighbours", "memberships"
-]
+    "matrices", "memberships", "walks", "step", "second_order_step", "visits", "window", "receptive_field",
+    "sampled_neighbours",
+]  # fmt: skip
 """The views of the Inside tab that call on the method. One that draws an array of `Step.inside` comes with it."""
 
 
@@ -83,6 +84,15 @@ class Info:
             object.__setattr__(self, "presets", {**self.presets, "paper": paper})
 
 
+@dataclass(frozen=True)
+class LabelCounts:
+    """All that a default may know of the labels."""
+
+    classes: int = 0
+    training: int = 0
+    """How many rows are trained on under the usual split."""
+
+
 @dataclass(frozen=True, eq=False)
 class Examples:
     """Labelled rows."""
@@ -119,6 +129,8 @@ class Step:
     """What the method has to show of its workings, such as attention. The last step's is saved with the run."""
     notes: tuple[str, ...] = ()
     """What the user should be told, such as a setting that was lowered. The last step's are shown."""
+    kept: float | None = None
+    """On the last step: the progress at which the result was reached, where validation chose an earlier epoch."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,6 +179,10 @@ class Method(Parameters):
     @classmethod
     def defaults_for(cls, graph: Graph) -> Mapping[str, Value]:
         """Lighter defaults for a large graph. They never replace a setting that was given, and users are told."""
+        return {}
+
+    def suited_defaults(self, graph: Graph, labels: LabelCounts) -> Mapping[str, Value]:
+        """Defaults that follow from the data and the other settings. They too never replace a given setting."""
         return {}
 
     def seconds(self, graph: Graph) -> float:

@@ -8,8 +8,8 @@ from scipy import sparse
 from nrl_core.backends.linalg import sample_rows
 from nrl_core.base.record import Record
 from nrl_core.inside.nodes import surroundings
-from nrl_core.inside.targets import Fit, Rows, Trained, fit_of
-from nrl_core.method import Method
+from nrl_core.inside.targets import Reconstruction, Rows, reconstruction
+from nrl_core.method import Method, Trained
 from nrl_core.runs.questions import QUICK_ROWS, Question
 from nrl_core.runs.replay import Report
 from nrl_core.runs.request import content_key
@@ -35,7 +35,7 @@ def _blocks(rows_of: Rows, rows: np.ndarray, columns: np.ndarray, width: int) ->
     return (_averaging(np.arange(len(rows)), len(rows)) @ narrowed).astype(np.float32)
 
 
-def _feature_order(fit: Fit, rows: np.ndarray, clusters: np.ndarray, most: int) -> np.ndarray:
+def _feature_order(fit: Reconstruction, rows: np.ndarray, clusters: np.ndarray, most: int) -> np.ndarray:
     """The features that vary most between the clusters, each with the cluster in which it is highest."""
     groups = [rows[clusters[rows] == each] for each in np.unique(clusters[rows])]
     means = np.array([fit.target(group[sample_rows(len(group), 200)]).mean(axis=0) for group in groups])
@@ -43,8 +43,10 @@ def _feature_order(fit: Fit, rows: np.ndarray, clusters: np.ndarray, most: int) 
     return kept[np.argsort(means[:, kept].argmax(axis=0), kind="stable")]
 
 
-def _compare(trained: Trained, clusters: np.ndarray, node: int, is_local: bool, power: int, report: Report) -> Record:
-    fit, own = fit_of(trained, power), np.array([node])
+def _compare(
+    method: Method | None, trained: Trained, clusters: np.ndarray, node: int, is_local: bool, part: int, report: Report
+) -> Record:
+    fit, own = reconstruction(method, trained, part), np.array([node])
     width = fit.target(own).shape[1]
     rows = np.sort(surroundings(trained.graph, node, AROUND)) if is_local else np.arange(len(clusters))
     rows = rows[np.argsort(clusters[rows], kind="stable")]
@@ -65,13 +67,15 @@ def _compare(trained: Trained, clusters: np.ndarray, node: int, is_local: bool, 
 
 
 def side_by_side(
-    run: Run, method: Method | None, clusters: np.ndarray, node: int, *, is_local: bool, power: int = 1
+    run: Run, method: Method | None, clusters: np.ndarray, node: int, *, is_local: bool, part: int = 0
 ) -> Question:
     """Both matrices, the first node of each row of cells, and the node's strongest partners in the reconstruction."""
     factors = {name: array for name, array in run.inside.items() if name.endswith("_factor")}
-    trained = Trained(method, run.data.graph, run.vectors, factors, run.options.seed)
-    key = content_key(run.id, "matrices", int(clusters.max()), node, is_local, power)
-    return Question(key, partial(_compare, trained, clusters, node, is_local, power), len(clusters) <= QUICK_ROWS)
+    trained = Trained(run.data.graph, run.vectors, factors, run.options.seed)
+    key = content_key(run.id, "matrix part", int(clusters.max()), node, is_local, part)
+    return Question(
+        key, partial(_compare, method, trained, clusters, node, is_local, part), len(clusters) <= QUICK_ROWS
+    )
 
 
 def memberships(vectors: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from nrl_core.algorithms.walks.node2vec import search_bias
 from nrl_core.algorithms.walks.walk_method import WalkMethod
 from nrl_core.base.graph import Graph
 from nrl_core.base.record import Record
@@ -19,7 +20,7 @@ from nrl_core.runs.request import content_key
 from nrl_core.runs.run import Run
 
 if TYPE_CHECKING:
-    from nrl_core.backends.skipgram.corpus import Walks
+    from nrl_core.algorithms.walks.shared.corpus import Walks
 
 WALKS = 500
 BACK, AROUND, OUTWARD = range(3)
@@ -43,7 +44,7 @@ def choice(graph: Graph, current: int, previous: int | None, p: float = 1, q: fl
     if previous is not None:
         kinds[~np.isin(row.indices, graph.adjacency[[previous]].indices)] = OUTWARD
         kinds[row.indices == previous] = BACK
-    weights = row.data * np.array([1 / p, 1, 1 / q])[kinds]
+    weights = row.data * np.array([search_bias(kind, p, q) for kind in (BACK, AROUND, OUTWARD)])[kinds]
     return Choice(row.indices, kinds, weights / weights.sum())
 
 

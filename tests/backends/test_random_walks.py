@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse, stats
 
+from nrl_core.algorithms.walks.line.edge_sampling import sampled_edges
+from nrl_core.algorithms.walks.shared.corpus import BATCH_TOKENS, Corpus
 from nrl_core.backends.random_walks import END, Walker
 from nrl_core.backends.sampling import alias_table
-from nrl_core.backends.skipgram.corpus import BATCH_TOKENS, Corpus
-from nrl_core.backends.skipgram.edges import sampled_edges
 from nrl_core.base.graph import as_csr
 from tests.support.walks import formula
 

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from scipy.special import expit, log_expit
 
+from nrl_core.algorithms.walks.deepwalk.hierarchical_softmax import HierarchicalSoftmax
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import stream
 from nrl_core.backends.simd import TILE
 from nrl_core.backends.skipgram.model import SkipGram
-from nrl_core.backends.skipgram.objectives import HierarchicalSoftmax, NegativeSampling
+from nrl_core.backends.skipgram.objectives import NegativeSampling
 from nrl_core.backends.skipgram.schedule import train
 from nrl_core.errors import TrainingError
 
@@ -73,7 +74,7 @@ def test_a_wide_window_weighs_a_pair_by_its_nearness():
     model = scrambled(objective, 32, window=window)
     model.vectors[:] = 0
     walk = np.array([5, 1, 20, 1, 8, 13, 23, 2, 17], np.int32)
-    rows, signs = objective.questions(walk, stream(0))
+    rows, signs = objective.targets(walk, stream(0))
     pull = np.einsum("ts,tsd->td", signs / 2, np.vstack([model.contexts, np.zeros(32)])[rows])
     apart = abs(np.subtract.outer(np.arange(len(walk)), np.arange(len(walk))))
     expected = np.zeros((NODES, 32))
@@ -83,7 +84,7 @@ def test_a_wide_window_weighs_a_pair_by_its_nearness():
 
 
 def test_negatives_follow_frequency_to_the_three_quarters_and_spare_the_node_itself():
-    rows, signs = NegativeSampling(FREQUENCIES, 5).questions(np.full(40_000, 20, np.int32), stream(0))
+    rows, signs = NegativeSampling(FREQUENCIES, 5).targets(np.full(40_000, 20, np.int32), stream(0))
     assert (rows[:, 0] == 20).all() and (signs[:, 0] == 1).all()
     expected = FREQUENCIES**0.75 / (FREQUENCIES**0.75).sum()
     expected[20] = 0
@@ -91,7 +92,7 @@ def test_negatives_follow_frequency_to_the_three_quarters_and_spare_the_node_its
 
 
 def test_the_tree_is_a_softmax_with_huffmans_code_length():
-    rows, signs = HierarchicalSoftmax(FREQUENCIES).questions(np.arange(NODES, dtype=np.int32), stream(0))
+    rows, signs = HierarchicalSoftmax(FREQUENCIES).targets(np.arange(NODES, dtype=np.int32), stream(0))
     scores = np.random.default_rng(0).normal(size=NODES + 1)
     assert np.where(signs, expit(signs * scores[rows]), 1).prod(axis=1).sum() == pytest.approx(1)
     heap, shortest = sorted(FREQUENCIES), 0

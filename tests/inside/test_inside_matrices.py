@@ -6,14 +6,15 @@ import pytest
 import nrl_core as nrl
 from nrl_core import catalog
 from nrl_core.inside import matrices
-from nrl_core.inside.targets import Trained, fit_of
+from nrl_core.inside.targets import reconstruction
+from nrl_core.method import Trained
 from nrl_core.runs.replay import ignore
 from tests.support import graphs
 
 
 def whole(run, power=1):
     method, rows = catalog.algorithm(run.algorithm, run.parameters), np.arange(len(run.vectors))
-    fit = fit_of(Trained(method, run.data.graph, run.vectors, run.inside, 0), power)
+    fit = reconstruction(method, Trained(run.data.graph, run.vectors, run.inside, 0), power - 1)
     return fit.target(rows), fit.rebuilt(rows)
 
 

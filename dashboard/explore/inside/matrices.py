@@ -7,7 +7,6 @@ from dashboard.explore.inside import figures
 from dashboard.explore.inside.subject import Subject, chart, percent
 from dashboard.shared.linked_view import multiples
 from dashboard.shared.text import counted, literal
-from nrl_core.algorithms.factorization.grarep import GraRep
 from nrl_core.base.record import Record
 from nrl_core.inside import matrices
 from nrl_core.view.colouring import BLUE, VERMILION, by_cluster
@@ -33,17 +32,16 @@ def _partners(subject: Subject, found: Record) -> Workings:
 
 
 def side_by_side(subject: Subject) -> Workings | None:
-    run, method, power = subject.run, subject.method, 1
+    run, method = subject.run, subject.method
     is_large = subject.graph.nodes > matrices.MOST_CELLS
     is_local = is_large and subject.choose("Part", ("Whole matrix", "Around the node")) != "Whole matrix"
-    if isinstance(method, GraRep):
-        powers = range(1, min(method.window, run.vectors.shape[1]) + 1)
-        power = subject.choose("Steps", powers, lambda each: "1 step" if each == 1 else str(each))
+    parts = method.target_parts(run.vectors.shape[1]) if method else ()
+    part = subject.choose("Matrix", range(len(parts)), parts.__getitem__) if parts else 0
     if (clusters := subject.findings.clusters()) is None:
         st.caption(subject.findings.session.asker.status("clusters", "Clustering…"))
         return None
     codes, colouring = clusters.arrays["clusters"], by_cluster(run.data, clusters)
-    question = matrices.side_by_side(run, method, codes, subject.node, is_local=is_local, power=power)
+    question = matrices.side_by_side(run, method, codes, subject.node, is_local=is_local, part=part)
     if (found := subject.ask(question, "Rebuilding the matrix…")) is None or colouring is None:
         return None
     rows, block = found.arrays["rows"], found.facts["block"]

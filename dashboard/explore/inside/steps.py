@@ -6,7 +6,6 @@ import streamlit as st
 from dashboard.explore.inside.subject import Subject, percent
 from dashboard.shared.linked_view import multiples
 from dashboard.shared.text import counted, in_markup
-from nrl_core.algorithms.walks.node2vec import Node2Vec
 from nrl_core.inside.walks import Choice, arrivals, choice
 from nrl_core.view.colouring import BLUE, GREEN, VERMILION
 from nrl_core.view.sheets import Panel, Sheet, Strokes, Workings
@@ -16,7 +15,7 @@ KINDS = (("Back", "1/p", VERMILION), ("Around", "1", GREEN), ("Outward", "1/q", 
 
 
 def _previous(subject: Subject) -> int | None:
-    if not isinstance(subject.method, Node2Vec) or not (sources := arrivals(subject.graph, subject.node)):
+    if not (sources := arrivals(subject.graph, subject.node)):
         return None
     return subject.controls.selectbox(
         "Arriving from",
@@ -39,9 +38,17 @@ def _totals(found: Choice, weights: tuple[float, ...], previous: str) -> None:
     st.html(f'<div class="nrl-scores">{"".join(cells)}</div>')
 
 
-def show(subject: Subject) -> Workings:
+def first_order(subject: Subject) -> Workings:
+    return _show(subject, None)
+
+
+def second_order(subject: Subject) -> Workings:
+    """For a method with p and q."""
+    return _show(subject, _previous(subject))
+
+
+def _show(subject: Subject, previous: int | None) -> Workings:
     graph, node, method = subject.graph, subject.node, subject.steered
-    previous = _previous(subject)
     p, q = (1, 1) if previous is None else (method.p, method.q)
     found = choice(graph, node, previous, p, q)
     # The best of each kind is labelled before the second best of any, so that a hub shows all three.

@@ -7,45 +7,43 @@ from dashboard.explore.inside import attention, layers, matrices, realness, step
 from dashboard.explore.inside.subject import Subject, View
 from dashboard.shared.method_card import show_card
 from nrl_core import catalog
-from nrl_core.algorithms.factorization.svd import SVD
-from nrl_core.algorithms.factorization.table_method import TableMethod
-from nrl_core.algorithms.neural.base import MessagePassing
-from nrl_core.algorithms.neural.gae import GAE
-from nrl_core.algorithms.neural.graphsage import GraphSAGE
-from nrl_core.algorithms.walks.line import Line
-from nrl_core.algorithms.walks.struc2vec import Struc2Vec
-from nrl_core.algorithms.walks.walk_method import WalkMethod
 from nrl_core.inside.nodes import telling_node
-from nrl_core.method import Method
+from nrl_core.method import InsideView, Method
 from nrl_core.runs.run import Run
 from nrl_core.view import sheets
 from nrl_core.view.messages import LinkSet, Message
 from nrl_core.view.sheets import Workings
 
 CARD = "The method"
+DECLARED: dict[InsideView, tuple[str, View]] = {
+    "matrices": ("Matrices", matrices.side_by_side),
+    "memberships": ("Memberships", matrices.memberships),
+    "walks": ("Walks", walks.leaving),
+    "step": ("One step", steps.first_order),
+    "second_order_step": ("One step", steps.second_order),
+    "visits": ("Visits", walks.visits),
+    "window": ("Window", walks.window),
+    "receptive_field": ("Receptive field", layers.field),
+    "sampled_neighbours": ("Sampled neighbours", layers.sampled),
+}
+"""By their names in `Method.views`."""
+SAVED: dict[str, tuple[str, View]] = {
+    "attention_1": ("Attention", attention.show),
+    "layer_attention": ("Layer weights", layers.weights),
+    "levels_survived": ("Kept nodes", layers.kept),
+    "realness": ("Real or corrupted", realness.show),
+}
+"""By the array of `Step.inside` that each draws."""
 
 
 def views(run: Run, method: Method | None) -> dict[str, View]:
-    saved, is_walked = run.inside, isinstance(method, WalkMethod)
-    offers: list[tuple[str, View, bool]] = [
-        ("Walks", walks.leaving, is_walked),
-        ("One step", steps.show, isinstance(method, WalkMethod | Line) and not isinstance(method, Struc2Vec)),
-        ("Visits", walks.visits, is_walked),
-        ("Window", walks.window, is_walked),
-        ("Attention", attention.show, "attention_1" in saved),
-        ("Receptive field", layers.field, isinstance(method, MessagePassing) and hasattr(method, "layers")),
-        ("Sampled neighbours", layers.sampled, isinstance(method, GraphSAGE)),
-        ("Layer weights", layers.weights, "layer_attention" in saved),
-        ("Layer by layer", layers.outputs, "layer_points" in saved and method is not None),
-        ("Kept nodes", layers.kept, "levels_survived" in saved),
-        ("Real or corrupted", realness.show, "realness" in saved),
-    ]
-    found = {name: view for name, view, suits in offers if suits}
-    if not found or isinstance(method, GAE | Line):
-        found = {"Matrices": matrices.side_by_side} | found
-    if isinstance(method, TableMethod) and not isinstance(method, SVD):
-        found["Memberships"] = matrices.memberships
-    return found
+    """First what is particular to the method, then what it declares, and last what every network has."""
+    found = dict(offer for array, offer in SAVED.items() if array in run.inside)
+    if method:
+        found |= dict(DECLARED[name] for name in method.views)
+        if "layer_points" in run.inside:
+            found["Layer by layer"] = layers.outputs
+    return found or dict([DECLARED["matrices"]])
 
 
 def _node(findings: Findings) -> tuple[int, bool]:

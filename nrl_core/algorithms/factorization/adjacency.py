@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.factorization.base import Factorisation
-from nrl_core.method import Info, Inputs, Step
+from nrl_core.algorithms.costs import Cost, Costed
+from nrl_core.algorithms.factorization import costs
+from nrl_core.method import Info, Inputs, Step, TargetMatrix, Trained
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
     from scipy import sparse
 
     from nrl_core.algorithms.factorization.shared.frames import State
+    from nrl_core.base.graph import Graph
 
 
 MOMENTUM = 0.8
 
 
-class AdjacencyFactorisation(Factorisation):
+class AdjacencyFactorisation(Costed):
     """The first idea of all: make the dot product of two vectors equal the weight of the edge between their nodes.
 
     The sum runs over all n² pairs, yet its gradient, 4(Z(ZᵀZ) - AZ), needs only the edges, so every epoch is an exact
@@ -66,3 +67,15 @@ class AdjacencyFactorisation(Factorisation):
             yield vectors, whole - 2 * float(np.vdot(vectors, pulled)) + squared_norm(gram)
             velocity = MOMENTUM * velocity - self.learning_rate / (2 * largest) * (vectors @ gram - pulled)
             vectors = vectors + velocity
+
+    def target(self, trained: Trained, part: int = 0) -> TargetMatrix:
+        from nrl_core.algorithms.factorization.shared.tables import relative_weights
+
+        z = trained.vectors
+        return TargetMatrix("Adjacency", relative_weights(trained.graph.simple), "Dot products of the vectors", z, z.T)
+
+    def seconds(self, graph: Graph) -> float:
+        return costs.of_adjacency(graph, self.dimensions).seconds(self.epochs, self.cost)
+
+    def memory(self, graph: Graph) -> float:
+        return costs.of_adjacency(graph, self.dimensions).memory(self.cost)

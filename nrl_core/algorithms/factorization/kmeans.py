@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.costs import Cost
 from nrl_core.algorithms.factorization.table_method import EVERYTHING, TableMethod
-from nrl_core.method import Info
+from nrl_core.method import Info, TargetMatrix, Trained
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
@@ -36,7 +37,38 @@ class KMeans(TableMethod):
     hard: bool = choice(True, "Give each node only its cluster; off gives its closeness to every centre.", main=True)
 
     def factorise(self, table: Matrix, rank: int, seed: int) -> Iterator[State]:
-        from nrl_core.algorithms.factorization.shared.groups import k_means_rounds
+        """Lloyd's rounds: each row's cluster, or how much nearer it is to each centre than to the average one."""
+        import numpy as np
+        from sklearn import cluster
+
+        from nrl_core.algorithms.factorization.shared.initialisation import rough_groups
+        from nrl_core.backends.fitting import one_fitting_thread, quiet_fitting
         from nrl_core.backends.linalg import unit_rows
 
-        yield from k_means_rounds(unit_rows(table) if self.balance else table, rank, seed, hard=self.hard)
+        table = unit_rows(table) if self.balance else table
+        members = rough_groups(table, rank, seed)
+        table = table.astype(np.float64)  # In float32, scikit-learn takes wide rows in very many tiny batches.
+        centres = (table.T @ members).T / np.maximum(members.sum(axis=0), 1)[:, None]
+        loss = np.inf
+        while True:
+            with quiet_fitting(), one_fitting_thread():
+                model = cluster.KMeans(rank, init=centres, max_iter=1).fit(table)
+                distances = model.transform(table)
+            centres = model.cluster_centers_
+            yield (
+                np.eye(rank)[model.labels_] if self.hard else distances.mean(axis=1, keepdims=True) - distances,
+                model.inertia_,
+                centres,
+            )
+            if model.inertia_ >= loss:
+                return
+            loss = model.inertia_
+
+    def target(self, trained: Trained, part: int = 0) -> TargetMatrix:
+        import numpy as np
+
+        from nrl_core.backends.linalg import unit_rows
+
+        target, clusters = super().target(trained), trained.vectors.argmax(axis=1)
+        table = unit_rows(self.table(trained.graph)[0]) if self.balance else target.matrix
+        return replace(target, matrix=table, left=np.eye(trained.vectors.shape[1], dtype=np.float32)[clusters])

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from nrl_core.algorithms.factorization.shared.frames import State
     from nrl_core.base.graph import Matrix
 
+UPDATES = 10
+"""Of the mixtures, in a round."""
+
 
 class LDA(TableMethod):
     """PLSI with priors: a node is a document whose words are its neighbours, and its vector is its mix of topics.
@@ -32,6 +35,7 @@ class LDA(TableMethod):
     )
     cost = Cost(time=9, memory=1.4)
     non_negative = True
+    probabilistic = True
 
     dimensions: int = number(16, 2, 128, "How many topics to find.", main=True, log=True)
     concentration: float = number(
@@ -40,6 +44,24 @@ class LDA(TableMethod):
     iterations: int = number(10, 1, 60, "How many passes to make over all the nodes.", log=True)
 
     def factorise(self, table: Matrix, rank: int, seed: int) -> Iterator[State]:
-        from nrl_core.algorithms.factorization.shared.topics import lda_rounds
+        """Variational Bayes. γ and λ are the parameters of the Dirichlet posteriors of the mixtures and the topics."""
+        import numpy as np
+        from scipy.special import psi
 
-        yield from lda_rounds(table, rank, seed, self.concentration)
+        from nrl_core.algorithms.factorization.shared.initialisation import rough_groups
+        from nrl_core.algorithms.factorization.shared.topics import TINY, Counts
+
+        def geometric_mean(dirichlet: np.ndarray, axis: int) -> np.ndarray:
+            """exp E[log p]."""
+            return np.exp(psi(dirichlet) - psi(dirichlet.sum(axis=axis, keepdims=True))) + TINY
+
+        counts, alpha, eta = Counts(table), self.concentration, 1 / rank
+        gamma = np.ones((table.shape[0], rank))
+        lambda_ = counts.by_column @ rough_groups(table, rank, seed) + eta
+        while True:
+            words, mixtures = geometric_mean(lambda_, axis=0), np.ones_like(gamma)
+            for _ in range(UPDATES):
+                gamma = counts.of_rows(mixtures, words) + alpha
+                mixtures = geometric_mean(gamma, axis=1)
+            lambda_ = counts.of_columns(mixtures, words) + eta
+            yield counts.factored(gamma, lambda_)

@@ -33,6 +33,25 @@ class NMF(TableMethod):
     non_negative = True
 
     def factorise(self, table: Matrix, rank: int, seed: int) -> Iterator[State]:
-        from nrl_core.algorithms.factorization.shared.groups import nmf_rounds
+        """G, the loss and H, where each row of H has length 1."""
+        import numpy as np
+        from sklearn import decomposition
 
-        yield from nmf_rounds(table, rank, seed)
+        from nrl_core.algorithms.factorization.shared.initialisation import rough_groups
+        from nrl_core.backends.fitting import quiet_fitting
+
+        table = table.astype(np.float64)
+        scale = table.max()  # scikit-learn's guards against zero are absolute.
+        table = table / scale
+        left = rough_groups(table, rank, seed) + 0.2 / rank
+        right = np.ascontiguousarray((table.T @ left).T / left.sum(axis=0)[:, None]) + 1e-9
+        left = left.astype(np.float64)
+        model = decomposition.NMF(rank, init="custom", max_iter=2, tol=0, solver="cd")
+        while True:
+            # An exact fit can round to a squared error below zero, of which scikit-learn takes the root.
+            with quiet_fitting(), np.errstate(invalid="ignore"):
+                left = model.fit_transform(table, W=left, H=right)
+            right = model.components_
+            sizes = np.linalg.norm(right, axis=1)
+            error = float(np.fmax(model.reconstruction_err_, 0)) ** 2
+            yield left * (scale * sizes), error * scale**2, right / np.where(sizes > 0, sizes, 1)[:, None]

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from nrl_core.algorithms.factorization.shared.frames import State
     from nrl_core.base.graph import Matrix
 
+UPDATES = 2
+"""Of both factors, in a round."""
+
 
 class PLSI(TableMethod):
     """A soft clustering: a node is a document whose words are its neighbours, and its vector is P(topic | node).
@@ -32,10 +35,23 @@ class PLSI(TableMethod):
     )
     cost = Cost(time=3.5, memory=1.4)
     non_negative = True
+    probabilistic = True
 
     dimensions: int = number(16, 2, 128, "How many topics to find.", main=True, log=True)
 
     def factorise(self, table: Matrix, rank: int, seed: int) -> Iterator[State]:
-        from nrl_core.algorithms.factorization.shared.topics import plsi_rounds
+        """Expectation maximisation. `left` holds P(z | d), and `right` P(w | z)."""
+        import numpy as np
 
-        yield from plsi_rounds(table, rank, seed)
+        from nrl_core.algorithms.factorization.shared.initialisation import rough_groups
+        from nrl_core.algorithms.factorization.shared.topics import Counts, normalised
+
+        counts = Counts(table)
+        left = normalised(rough_groups(table, rank, seed).astype(np.float64) + 0.2 / rank, axis=1)
+        right = normalised(counts.by_column @ left, axis=0)
+        while True:
+            # The E-step shares each count among the topics by P(z | d, w). The M-step normalises the totals.
+            for _ in range(UPDATES):
+                left = normalised(counts.of_rows(left, right), axis=1)
+                right = normalised(counts.of_columns(left, right), axis=0)
+            yield counts.factored(left, right)

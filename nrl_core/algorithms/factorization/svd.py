@@ -30,6 +30,7 @@ class SVD(TableMethod):
         equation=r"X \approx U_k \Sigma_k V_k^\top, \quad Z = U_k \Sigma_k",
         uses=EVERYTHING,
     )
+    views = ("matrices",)
     cost = Cost(time=1.3, memory=0.65)
 
     dimensions: int = number(32, 2, 256, "How many singular vectors to keep.", main=True, log=True)

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from nrl_core.algorithms.factorization.base import Factorisation
-from nrl_core.method import Inputs, Step
+from nrl_core.algorithms.costs import Costed
+from nrl_core.algorithms.factorization import costs
+from nrl_core.method import Inputs, Step, TargetMatrix, Trained
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
@@ -18,11 +19,14 @@ if TYPE_CHECKING:
 EVERYTHING: frozenset[Literal["weights", "direction", "features"]] = frozenset({"weights", "direction", "features"})
 
 
-class TableMethod(Factorisation):
+class TableMethod(Costed):
     """Factorises a table with a row per node, X ≈ GH, and takes the rows of G as the vectors."""
 
+    views = ("matrices", "memberships")
     non_negative: ClassVar[bool] = False
     """Whether the table must be free of negative entries."""
+    probabilistic: ClassVar[bool] = False
+    """Whether GH rebuilds each row's shares, not its amounts."""
 
     dimensions: int = number(
         16, 2, 128, "How many factors share the work of describing the matrix.", main=True, log=True
@@ -47,12 +51,6 @@ class TableMethod(Factorisation):
             return "The graph has no edges, so its adjacency matrix holds nothing to factorise."
         return super().unfit(graph)
 
-    def size(self, graph: Graph) -> tuple[float, float]:
-        if self.matrix == "adjacency" or (table := graph.features) is None:
-            return super().size(graph)
-        is_shifted = self.non_negative and table.min() < 0  # which fills in its zeros
-        return sum(table.shape), graph.nodes * table.shape[1] if is_shifted else table.size
-
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
         from nrl_core.algorithms.factorization.shared.frames import as_steps, lowered, untrained
 
@@ -70,3 +68,26 @@ class TableMethod(Factorisation):
             return table, [*notes, "Only the features were factorised, so the edges play no part."]
         notes = [] if graph.features is None else ["Only the adjacency was factorised, so the features play no part."]
         return balanced_adjacency(graph) if self.balance else graph.adjacency, notes
+
+    def target(self, trained: Trained, part: int = 0) -> TargetMatrix:
+        from nrl_core.algorithms.factorization.shared.tables import row_shares
+
+        table, left = self.table(trained.graph)[0], trained.vectors
+        name = f"Balanced {self.matrix}" if self.balance else self.matrix.capitalize()
+        if self.probabilistic:
+            table, name = row_shares(table), f"{name}, as shares of a row"
+        rebuilt_name, right = f"Rebuilt from {left.shape[1]} factors", trained.inside.get("right_factor")
+        return TargetMatrix(
+            name, table, rebuilt_name, left, right, columns="features" if self.matrix == "features" else "nodes"
+        )
+
+    def seconds(self, graph: Graph) -> float:
+        return self._workload(graph).seconds(self.iterations, self.cost)
+
+    def memory(self, graph: Graph) -> float:
+        return self._workload(graph).memory(self.cost)
+
+    def _workload(self, graph: Graph) -> costs.Workload:
+        if self.matrix == "adjacency" or graph.features is None:
+            return costs.of_adjacency(graph, self.dimensions)
+        return costs.of_features(graph.features, self.dimensions, non_negative=self.non_negative)

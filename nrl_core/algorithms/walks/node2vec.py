@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.walks.walk_method import WalkMethod
@@ -10,8 +11,13 @@ from nrl_core.method import Info, Inputs, Step
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
-    from nrl_core.backends.skipgram.corpus import Walks
+    from nrl_core.algorithms.walks.shared.corpus import Walks
     from nrl_core.base.graph import Graph
+
+
+def search_bias(d_tx: int, p: float, q: float) -> float:
+    """α_pq(t, x), for a walk that came from t and may go on to x, which is d_tx edges from t (section 3.2.2)."""
+    return (1 / p, 1, 1 / q)[d_tx]
 
 
 class Node2Vec(WalkMethod):
@@ -44,6 +50,7 @@ class Node2Vec(WalkMethod):
             "many_close_pairs": {"p": 0.25, "q": 0.25, "window": 5, "walks_per_node": 30},
         },
     )
+    views = ("walks", "second_order_step", "visits", "window")
 
     p: float = number(
         1, 1 / 16, 16, "Low p makes a walk step back to where it just was.", main=True, log=True, label="Return p"
@@ -54,9 +61,19 @@ class Node2Vec(WalkMethod):
     add_context: bool = choice(True, "Add each node's context vector, which skip-gram also learns, to its own.")
 
     def walker(self, graph: Graph, seed: int) -> Walks:
+        """Takes the edge from v to x in proportion to π_vx = α_pq(t, x) · w_vx: `search_bias`, in a compiled loop."""
         from nrl_core.backends.random_walks import Walker
 
         return Walker(graph.adjacency, self.p, self.q)
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
-        return self.learn(self.walker(inputs.graph, seed), seed, add_context=self.add_context)
+        """The paper's Algorithm 1."""
+        from nrl_core.algorithms.walks.shared.corpus import Corpus
+        from nrl_core.algorithms.walks.shared.skip_gram import skip_gram
+        from nrl_core.backends.skipgram.objectives import NegativeSampling
+
+        # 1. Walk: r biased walks of length l from every node u. Their windows are its neighbourhood N_S(u).
+        walks = Corpus(self.walker(inputs.graph, seed), self.walks_per_node, self.walk_length, seed)
+        # 2. Skip-gram: maximise Σ_u log Pr(N_S(u) | f(u)) (Eq. 1). Negative samples stand in for the sum Z_u of Eq. 2.
+        softmax = partial(NegativeSampling, negatives=self.negatives)
+        return skip_gram(walks, softmax, self, add_context=self.add_context)

@@ -14,7 +14,7 @@ MEASURED_WINDOWS = 128
 
 
 class WalkBatch(NamedTuple):
-    """Walks, the objective's questions at each place in them, and the stream that sizes their windows."""
+    """Walks, the objective's targets at each place in them, and the random state that draws the windows' sizes."""
 
     walks: np.ndarray
     targets: np.ndarray
@@ -23,11 +23,11 @@ class WalkBatch(NamedTuple):
 
 
 class SkipGram:
-    """A vector per node, trained so that it answers the objective's questions about the nodes near it in a walk.
+    """A vector per node, trained to predict the nodes near it in a walk.
 
-    With `cbow` the window's mean answers, in place of each of its nodes. With `forward` a node is asked only about
-    those after it. With `tied` the questions are put to the node vectors themselves, not to a second matrix of
-    context vectors. With `summed` a node's embedding is the sum of its two vectors.
+    With `cbow` the mean of a window predicts its centre, in place of each of its nodes. With `forward` a node predicts
+    only those after it. With `tied` the node vectors also serve as the context vectors. With `summed` a node's
+    embedding is the sum of its own vector and its context vector.
     """
 
     def __init__(
@@ -56,7 +56,7 @@ class SkipGram:
 
     def prepare(self, walks: np.ndarray, seed: int) -> WalkBatch:
         """This reads no vector, so it can go on while another batch is learnt."""
-        return WalkBatch(walks, *self.objective.questions(walks.ravel(), stream(seed, 1)), stream(seed, 2))
+        return WalkBatch(walks, *self.objective.targets(walks.ravel(), stream(seed, 1)), stream(seed, 2))
 
     def learn(self, batch: WalkBatch, rate: float, last_rate: float) -> tuple[float, float]:
         """Pass once over the batch while the rate falls. Returns the summed loss of some pairs, and their number."""
@@ -73,7 +73,7 @@ def untrained(nodes: int, dimensions: int, seed: int) -> np.ndarray:
 
 
 def padded_zeros(nodes: int, dimensions: int) -> np.ndarray:
-    """A matrix with a spare last row, whose rows are whole vectors that each fill one cache line."""
+    """A matrix with a spare last row, whose rows are padded to whole SIMD vectors and start on cache lines."""
     rows, width = nodes + 1, -(-dimensions // LANES) * LANES
     memory = np.zeros(rows * width + LANES, np.float32)
     start = -memory.ctypes.data // memory.itemsize % LANES

@@ -12,9 +12,9 @@ from nrl_core.backends.sampling import uniform
 from nrl_core.backends.simd import HALF, LANES, TILE
 
 MAX_RATE = 0.2
-"""The most that a node's repeats within one window add up to, lest a hub overshoot."""
+"""A node that occurs several times in a window gets that many times the learning rate, up to this cap."""
 
-# The rows of the work space, which give HALF columns to each input row.
+# The rows of the scratch matrix. Each input row has HALF columns in it, a tile's targets and then padding.
 _SCORES, _ERRORS, _SIGNS = range(3)
 
 _inlined = njit(forceinline=True, error_model="numpy", _nrt=False)
@@ -42,7 +42,7 @@ def _descend(
 ) -> None:
     """One step on -Σ log σ(sign · input · output), over some input rows and a tile of output rows.
 
-    A later step's rows are fetched from memory meanwhile, a little at a time.
+    `later_rows` and `later_tile` belong to a coming step, and are prefetched between the updates.
     """
     count, width, signs = len(rows), inputs.shape[1], simd.load(work, _SIGNS, 0)
     for index in range(0, count, 2):
@@ -77,7 +77,7 @@ def _tile(targets: np.ndarray, token: int, start: int) -> Any:
 
 @_inlined
 def _window(walk: np.ndarray, place: int, repeats: np.ndarray, rows: np.ndarray, shares: np.ndarray) -> int:
-    """Put the distinct nodes of a piece of walk, but for one place, in `rows`, and their counts in `shares`."""
+    """Put a window's distinct nodes in `rows` and their counts in `shares`, leaving out the centre at `place`."""
     count = 0
     for near, entry in enumerate(walk):
         node = rows[np.uint32(count)] = np.uint32(entry)
@@ -111,8 +111,8 @@ def _average(inputs: np.ndarray, rows: np.ndarray, shares: np.ndarray, size: int
 
 
 @_inlined
-def _hand_back(inputs: np.ndarray, rows: np.ndarray, shares: np.ndarray, most: float, mean: np.ndarray) -> None:
-    """Move each node of the window as far as its mean has moved, once per occurrence and up to `most` times."""
+def _update_window(inputs: np.ndarray, rows: np.ndarray, shares: np.ndarray, most: float, mean: np.ndarray) -> None:
+    """CBOW's update: add the mean's change to each node of the window, once per occurrence and up to `most` times."""
     for column in range(0, inputs.shape[1], LANES):
         change = simd.load(inputs, len(inputs) - 1, column) - simd.load(mean, 0, column)
         for index, row in enumerate(rows):
@@ -136,9 +136,9 @@ def learn(
     measure_every: int,
     state: np.uint64,
 ) -> tuple[float, float]:
-    """Teach the nodes around each place in the walks that place's targets. Returns a sampled loss and its pair count.
+    """One pass of SGD: each window's nodes against its centre's targets. Returns a sampled loss and its pair count.
 
-    `targets` and `signs` have a row per place, in whole tiles. `repeats` is a zero per node, and is left so.
+    `targets` and `signs` have a row per place, in whole tiles. `repeats` is zeroed scratch, a cell per node.
     With `grouped`, a row of `walks` is one ready-made window of `window` nodes, and has one row of targets.
     """
     length, width, room = walks.shape[1], inputs.shape[1], 2 * window + 2
@@ -171,7 +171,7 @@ def learn(
             count = _window(walks[walk, low:high], centre, repeats, rows, shares)
             if cbow:
                 _average(inputs, rows[:count], shares, size, mean)
-            learners, weights = (spare[:1], once[:1]) if cbow else (rows[:count], shares[:count])
+            updated, weights = (spare[:1], once[:1]) if cbow else (rows[:count], shares[:count])
             for index, weight in enumerate(weights):
                 rates[index] = min(weight * (first_rate - fall * token), MAX_RATE)
             for start in range(0, targets.shape[1], TILE):
@@ -180,12 +180,12 @@ def learn(
                 later_tile = _tile(targets, min(token + ahead, len(targets) - 1), start)
                 for slot in range(TILE):
                     work[_SIGNS, slot] = work[_SIGNS, HALF + slot] = signs[token, start + slot]
-                _descend(inputs, learners, rates, outputs, _tile(targets, token, start), work, later_rows, later_tile)
+                _descend(inputs, updated, rates, outputs, _tile(targets, token, start), work, later_rows, later_tile)
                 later_rows = later_rows[:0]
                 if not unmeasured:
                     loss += _loss(work, weights)
             if cbow:
-                _hand_back(inputs, rows[:count], shares, MAX_RATE / rates[0], mean)
+                _update_window(inputs, rows[:count], shares, MAX_RATE / rates[0], mean)
             if not unmeasured:
                 pairs += 1 if cbow else size
                 unmeasured = measure_every

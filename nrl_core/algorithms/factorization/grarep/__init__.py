@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.factorization.base import Factorisation
-from nrl_core.method import Info, Inputs, Step
+from nrl_core.algorithms.costs import Costed
+from nrl_core.algorithms.factorization import costs
+from nrl_core.method import Info, Inputs, Step, TargetMatrix, Trained
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 SWEEPS = 5
 
 
-class GraRep(Factorisation):
+class GraRep(Costed):
     """One SVD for each length of walk, side by side.
 
     `dimensions` is the total, shared evenly among the lengths, where the paper gives each length its own. The powers
@@ -43,13 +44,6 @@ class GraRep(Factorisation):
     negatives: int = number(
         1, 1, 20, "A pair counts only if walks join it this many times more often than chance.", main=True
     )
-
-    def seconds(self, graph: Graph) -> float:
-        products = self.window * (self.window - 1) / 2
-        return graph.nodes * (2e-10 * products * graph.adjacency.nnz + 2e-9 * self.window * graph.nodes)
-
-    def memory(self, graph: Graph) -> float:
-        return super().memory(graph) + 24 * min(graph.nodes**2 / 2, 5e7)
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
         from nrl_core.algorithms.factorization.shared.frames import as_steps, lowered
@@ -79,3 +73,25 @@ class GraRep(Factorisation):
             for left, values in islice(singular_sweeps(ratios, part.shape[1], seed), SWEEPS):
                 part[:] = left * np.sqrt(values)
                 yield vectors, None
+
+    def target(self, trained: Trained, part: int = 0) -> TargetMatrix:
+        import numpy as np
+
+        from nrl_core.algorithms.factorization.grarep.proximity import positive_log_ratios
+        from nrl_core.algorithms.factorization.shared.tables import transitions
+
+        lengths = self.target_parts(trained.vectors.shape[1])
+        left = np.array_split(trained.vectors, len(lengths), axis=1)[part]
+        ratios = positive_log_ratios(transitions(trained.graph), part + 1, self.negatives)[0].tocsr()
+        return TargetMatrix(
+            f"Log odds of a walk of {lengths[part]}", ratios, f"Rebuilt from {left.shape[1]} factors", left
+        )
+
+    def target_parts(self, dimensions: int) -> tuple[str, ...]:
+        return ("1 step", *(f"{power} steps" for power in range(2, min(self.window, dimensions) + 1)))
+
+    def seconds(self, graph: Graph) -> float:
+        return costs.grarep_seconds(graph, self.window)
+
+    def memory(self, graph: Graph) -> float:
+        return costs.grarep_memory(graph, self.dimensions)

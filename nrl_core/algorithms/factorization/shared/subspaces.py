@@ -1,7 +1,7 @@
-"""Leading singular vectors and eigenvectors, by iterations that can be watched."""
+"""Leading singular vectors, by iterations that can be watched."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
@@ -11,7 +11,6 @@ from nrl_core.backends.linalg import in_blocks, signs
 from nrl_core.base.graph import Matrix
 
 SETTLED = 1e-6
-FILTER_DEGREE = 6
 
 
 def singular_sweeps(matrix: Matrix, rank: int, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -20,7 +19,7 @@ def singular_sweeps(matrix: Matrix, rank: int, seed: int) -> Iterator[tuple[np.n
     left = np.random.default_rng(seed).standard_normal((matrix.shape[0], width), dtype=np.float32)
     previous = np.zeros(rank)
     while True:
-        left, values = _left_singular((matrix @ _orthonormal(matrix.T @ left)).astype(np.float64))
+        left, values = _left_singular((matrix @ orthonormal(matrix.T @ left)).astype(np.float64))
         yield left[:, :rank] * signs(left[:, :rank]), values[:rank]
         if np.abs(values[:rank] - previous).max() <= SETTLED * values[0]:
             return
@@ -39,30 +38,5 @@ def truncated_svd(matrix: Matrix, rank: int, seed: int, sweeps: int) -> tuple[np
     return deque(islice(singular_sweeps(matrix, rank, seed), sweeps), maxlen=1)[0]
 
 
-def eigen_sweeps(
-    operator: Callable[[np.ndarray], np.ndarray], size: int, count: int, seed: int
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Ever better top eigenvectors and eigenvalues of a symmetric operator whose spectrum lies in [-1, 1].
-
-    Each sweep applies the Chebyshev polynomial that best damps the unwanted part of the spectrum (Zhou and Saad).
-    """
-    width = count + max(10, count // 4)
-    basis = np.random.default_rng(seed).standard_normal((size, size if 2 * width > size else width))
-    while True:
-        basis = _orthonormal(basis)
-        image = operator(basis)
-        values, rotation = np.linalg.eigh(basis.T @ image)
-        wanted, top = rotation[:, ::-1][:, :count], values[::-1][:count]
-        vectors = basis @ wanted
-        yield vectors * signs(vectors), top
-        if np.linalg.norm(image @ wanted - vectors * top, axis=0).max() < 1e-5:
-            return
-        cut = max(values[0], -0.5)
-        centre, half = (cut - 1) / 2, (cut + 1) / 2
-        earlier, basis = basis, (image - centre * basis) / half
-        for _ in range(FILTER_DEGREE - 1):
-            earlier, basis = basis, (operator(basis) - centre * basis) * (2 / half) - earlier
-
-
-def _orthonormal(columns: np.ndarray) -> np.ndarray:
+def orthonormal(columns: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(linalg.qr(columns, mode="economic", check_finite=False)[0])

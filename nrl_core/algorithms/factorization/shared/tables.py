@@ -4,7 +4,6 @@ import numpy as np
 from scipy import sparse
 
 from nrl_core.backends.features import scaled
-from nrl_core.backends.linalg import unit_rows
 from nrl_core.base.graph import Graph, Matrix, as_csr
 
 
@@ -27,6 +26,12 @@ def transitions(graph: Graph) -> sparse.csr_array:
     return as_csr(sparse.diags_array(1 / weights.sum(axis=1)) @ weights)
 
 
+def row_shares(table: Matrix) -> Matrix:
+    """Rows that sum to 1, or are all zero."""
+    sums = table.sum(axis=1)
+    return sparse.diags_array(1 / np.where(sums > 0, sums, 1)) @ table
+
+
 def feature_table(features: Matrix, *, balance: bool, non_negative: bool) -> tuple[Matrix, list[str]]:
     """The features as a method can take them, and what the user should be told about it."""
     table = scaled(features) if balance else features
@@ -35,15 +40,6 @@ def feature_table(features: Matrix, *, balance: bool, non_negative: bool) -> tup
     table = table if isinstance(table, np.ndarray) else table.toarray()
     notes = ["Features with negative values were shifted to start at zero."] if features.min() < 0 else []
     return table - np.minimum(table.min(axis=0), 0), notes
-
-
-def weighted_terms(features: Matrix) -> Matrix:
-    """The scaled features, and for a bag of words TF-IDF, in which rare words count for more."""
-    table = scaled(features)
-    if isinstance(table, np.ndarray):
-        return table
-    holders = np.bincount(table.indices, minlength=table.shape[1])
-    return unit_rows(table @ sparse.diags_array(np.log((1 + table.shape[0]) / np.maximum(holders, 1))))
 
 
 def squared_norm(matrix: Matrix) -> float:

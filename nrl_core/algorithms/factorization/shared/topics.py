@@ -1,24 +1,21 @@
 """Topic models. Both share each count among the topics in proportion to left[row, topic] · right[column, topic]."""
 
-from collections.abc import Iterator
-
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse
 
 from nrl_core.algorithms.factorization.shared.frames import Factored
-from nrl_core.algorithms.factorization.shared.groups import rough_groups
 from nrl_core.backends.jit import njit
 from nrl_core.base.cores import side_by_side
 from nrl_core.base.graph import Matrix
 
 PIECE_ROWS = 8192
-PLSI_UPDATES, LDA_UPDATES = 2, 10
-"""In a round: of both of PLSI's factors, and of LDA's mixtures."""
 TINY = 1e-100
 """A floor that keeps every chance above zero."""
 
 
-class _Counts:
+class Counts:
+    """A table of word counts, with a row per document."""
+
     def __init__(self, table: Matrix) -> None:
         self.by_row = sparse.csr_array(table, dtype=np.float64, copy=True)
         self.by_row.eliminate_zeros()
@@ -34,45 +31,14 @@ class _Counts:
 
     def factored(self, left: np.ndarray, right: np.ndarray) -> Factored:
         """Each row's mixture, the mean of -log P(word | row), and each topic's words."""
-        mixtures, topics = _shares(left, axis=1), _shares(right, axis=0)
+        mixtures, topics = normalised(left, axis=1), normalised(right, axis=0)
         chances = _share(self.by_row, mixtures, topics)[1]
         return mixtures, float(-np.average(np.log(chances), weights=self.by_row.data)), topics.T
 
 
-def plsi_rounds(table: Matrix, groups: int, seed: int) -> Iterator[Factored]:
-    """Expectation maximisation, of the mixtures and the topics in turn."""
-    counts = _Counts(table)
-    left = _shares(rough_groups(table, groups, seed).astype(np.float64) + 0.2 / groups, axis=1)
-    right = _shares(counts.by_column @ left, axis=0)
-    while True:
-        for _ in range(PLSI_UPDATES):
-            left = _shares(counts.of_rows(left, right), axis=1)
-            right = _shares(counts.of_columns(left, right), axis=0)
-        yield counts.factored(left, right)
-
-
-def lda_rounds(table: Matrix, groups: int, seed: int, concentration: float) -> Iterator[Factored]:
-    """Batch variational Bayes. `left` and `right` are the parameters of Dirichlet distributions."""
-    counts = _Counts(table)
-    left = np.ones((table.shape[0], groups))
-    right = counts.by_column @ rough_groups(table, groups, seed) + 1 / groups
-    while True:
-        words, mixtures = _geometric_mean(right, axis=0), np.ones_like(left)
-        for _ in range(LDA_UPDATES):
-            left = counts.of_rows(mixtures, words) + concentration
-            mixtures = _geometric_mean(left, axis=1)
-        right = counts.of_columns(mixtures, words) + 1 / groups
-        yield counts.factored(left, right)
-
-
-def _shares(amounts: np.ndarray, axis: int) -> np.ndarray:
+def normalised(amounts: np.ndarray, axis: int) -> np.ndarray:
     amounts = amounts + TINY
     return amounts / amounts.sum(axis=axis, keepdims=True)
-
-
-def _geometric_mean(dirichlet: np.ndarray, axis: int) -> np.ndarray:
-    """exp E[log p]."""
-    return np.exp(special.psi(dirichlet) - special.psi(dirichlet.sum(axis=axis, keepdims=True))) + TINY
 
 
 def _share(counts: sparse.csr_array, own: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,7 @@ from nrl_core.method import Info, Inputs, Step
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    from nrl_core.backends.skipgram.corpus import Walks
+    from nrl_core.algorithms.walks.shared.corpus import Walks
     from nrl_core.base.graph import Graph
 
 
@@ -36,6 +36,7 @@ class Struc2Vec(WalkMethod):
         equation=r"f_k(u, v) = f_{k-1}(u, v) + \mathrm{DTW}\big(s(R_k(u)), s(R_k(v))\big), \quad w_k = e^{-f_k}",
         max_nodes=20_000,
     )
+    views = ("walks", "visits", "window")
 
     layers: int = number(5, 1, 6, "How many rings around a node make up its role; 1 is its degree alone.", main=True)
     stay: float = number(0.3, 0.05, 1, "The chance that a walk steps within its layer instead of changing layer.")
@@ -53,13 +54,17 @@ class Struc2Vec(WalkMethod):
         )
         from nrl_core.base.cores import side_by_side
 
+        # 1. The structural distance f_k(u, v), between the degrees in the rings R_k(u) and R_k(v).
         rings, degrees = ring_histograms(graph.simple, self.layers)
         pairs = candidate_pairs(rings, degrees, np.random.default_rng(seed))
         distances = np.cumsum(side_by_side(lambda ring: ring_distances(ring, degrees, pairs), rings), axis=0)
+        # 2. The multilayer graph, whose layer k has the weights exp(-f_k).
         return RoleWalker(graph.nodes, pairs, distances, self.stay)
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
         from nrl_core.backends.skipgram.model import untrained
 
+        # The distances take a while, so the untrained picture goes first.
         yield Step(0.0, untrained(inputs.graph.nodes, self.dimensions, seed))
+        # 3. Walks on that graph, and 4. skip-gram on them.
         yield from islice(self.learn(self.walker(inputs.graph, seed), seed, add_context=True), 1, None)

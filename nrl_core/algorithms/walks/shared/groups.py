@@ -1,6 +1,6 @@
 """Sorts the pairs of walks into groups: a node, and some of its companions that all lie in one part of the graph.
 
-A node goes by its seat here, which is its row within its part × the number of parts + its part.
+Nodes are numbered by slot here: its row within its part × the number of parts + its part.
 """
 
 import numpy as np
@@ -26,7 +26,7 @@ class Grouper:
         self._waiting = padded_zeros(rows * parts, LANES).view(np.uint32)
 
     def add(self, walks: np.ndarray, state: np.uint64) -> None:
-        """Replace the groups on offer by those that these walks of seats fill."""
+        """Add the pairs of these walks. The groups that they fill replace the full ones of the last call."""
         places = np.empty(walks.size + 1, np.uint32)
         places = places[: _places_in_part(walks.ravel(), self.part, self.parts, places)]
         most_pairs = 2 * self.window * len(places)
@@ -45,11 +45,11 @@ class Grouper:
 
 
 @njit(cache=True, nogil=True)
-def _places_in_part(seats: np.ndarray, part: int, parts: int, places: np.ndarray) -> int:
+def _places_in_part(slots: np.ndarray, part: int, parts: int, places: np.ndarray) -> int:
     count = 0
-    for place in range(len(seats)):
+    for place in range(len(slots)):
         places[np.uint32(count)] = place
-        count += (seats[place] != END) & (seats[place] & (parts - 1) == part)
+        count += (slots[place] != END) & (slots[place] & (parts - 1) == part)
     return count
 
 
@@ -67,27 +67,27 @@ def _fill(
     state: np.uint64,
 ) -> int:
     """Add the window around each place to its node's groups, and count those that fill. `tags` gets their parts."""
-    seats, length, mask = walks.reshape(-1), np.uint32(walks.shape[1]), parts - 1
+    slots, length, mask = walks.reshape(-1), np.uint32(walks.shape[1]), parts - 1
     bits, count = int(np.log2(parts) + 0.5), 0
     for index in range(len(places)):
         simd.prefetch(walks, 0, places[min(index + 2 * AHEAD, len(places) - 1)])
-        upcoming = seats[places[min(index + AHEAD, len(places) - 1)]] & ~mask
+        upcoming = slots[places[min(index + AHEAD, len(places) - 1)]] & ~mask
         for part in range(parts):
             simd.prefetch(waiting, upcoming + part, 0)
         place = np.int64(places[index])
-        start, first = place - np.uint32(place) % length, seats[np.uint32(place)] & ~mask
+        start, first = place - np.uint32(place) % length, slots[np.uint32(place)] & ~mask
         state, chance = uniform(state)
         reach = 1 + int(chance * window)
         low, high = max(place - reach, start), min(place + reach + 1, start + length)
         for near in range(low, high - 1):
-            seat = seats[np.uint32(near + (near >= place))]
-            if seat == END:
+            slot = slots[np.uint32(near + (near >= place))]
+            if slot == END:
                 break
-            group = np.uint32(first + (seat & mask))
+            group = np.uint32(first + (slot & mask))
             held = waiting[group, LANES - 1]
-            waiting[group, held], waiting[group, LANES - 1] = seat >> bits, held + 1
+            waiting[group, held], waiting[group, LANES - 1] = slot >> bits, held + 1
             if held + 1 == size:
                 simd.store(full, count, 0, simd.load(waiting, group, 0))
-                centres[count], tags[count], waiting[group, LANES - 1] = first >> bits, seat & mask, 0
+                centres[count], tags[count], waiting[group, LANES - 1] = first >> bits, slot & mask, 0
                 count += 1
     return count

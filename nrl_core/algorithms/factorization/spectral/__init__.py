@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.factorization.base import Factorisation
+from nrl_core.algorithms.costs import Cost, Costed
+from nrl_core.algorithms.factorization import costs
 from nrl_core.method import Info, Inputs, Step
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    from scipy import sparse
-
-    from nrl_core.algorithms.factorization.shared.frames import State
+    from nrl_core.base.graph import Graph
 
 
-class Spectral(Factorisation):
+class Spectral(Costed):
     """Laplacian eigenmaps: the smoothest ways to give nodes a number, after the constant one.
 
     Two settings go beyond the paper, and with both at 0 it is the paper's method. `regularisation` adds a faint edge
@@ -45,29 +43,14 @@ class Spectral(Factorisation):
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
         from nrl_core.algorithms.factorization.shared.frames import as_steps, lowered
         from nrl_core.algorithms.factorization.shared.tables import relative_weights
+        from nrl_core.algorithms.factorization.spectral.model import eigenmap
 
         dimensions, notes = lowered(self.dimensions, inputs.graph.nodes - 1)
-        yield from as_steps(
-            self._solve(relative_weights(inputs.graph.simple), dimensions, seed), self.iterations, notes
-        )
+        states = eigenmap(relative_weights(inputs.graph.simple), dimensions, self.regularisation, self.diffusion, seed)
+        yield from as_steps(states, self.iterations, notes)
 
-    def _solve(self, adjacency: sparse.csr_array, dimensions: int, seed: int) -> Iterator[State]:
-        import numpy as np
-        from scipy import sparse
+    def seconds(self, graph: Graph) -> float:
+        return costs.of_adjacency(graph, self.dimensions).seconds(self.iterations, self.cost)
 
-        from nrl_core.algorithms.factorization.shared.subspaces import eigen_sweeps
-
-        nodes, degrees = adjacency.shape[0], adjacency.sum(axis=1, dtype=np.float64)
-        added = max(self.regularisation * degrees.mean(), 1e-9)
-        roots = np.sqrt(degrees + added)
-        normalised = sparse.diags_array(1 / roots) @ adjacency @ sparse.diags_array(1 / roots)
-        # Two terms of rank one: the faint edges, and one that sends the constant solution to the spectrum's far end.
-        terms = np.column_stack([1 / roots, roots / np.linalg.norm(roots)])
-        weighted_terms = terms * [added / nodes, -2]
-
-        def operator(block: np.ndarray) -> np.ndarray:
-            return normalised @ block + weighted_terms @ (terms.T @ block)
-
-        for vectors, values in eigen_sweeps(operator, nodes, dimensions, seed):
-            survival = (1 + values).clip(1e-9)
-            yield vectors / roots[:, None] * (survival / survival[0]) ** self.diffusion, float((1 - values).sum())
+    def memory(self, graph: Graph) -> float:
+        return costs.of_adjacency(graph, self.dimensions).memory(self.cost)

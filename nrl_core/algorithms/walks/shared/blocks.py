@@ -12,10 +12,10 @@ from functools import partial
 
 import numpy as np
 
+from nrl_core.algorithms.walks.shared.corpus import Corpus
+from nrl_core.algorithms.walks.shared.groups import MOST_COMPANIONS, Grouper
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import stream
-from nrl_core.backends.skipgram.corpus import Corpus
-from nrl_core.backends.skipgram.groups import MOST_COMPANIONS, Grouper
 from nrl_core.backends.skipgram.model import MEASURED_WINDOWS, padded_zeros, untrained
 from nrl_core.backends.skipgram.objectives import Objective
 from nrl_core.backends.skipgram.schedule import Advance
@@ -59,10 +59,10 @@ class BlockSkipGram:
     ) -> None:
         self.parts, self.dimensions, self.summed, self.seed = parts, dimensions, summed, seed
         self.size = _group_size(window)
-        self.seats = _seats(visits, parts, seed)
-        seated = np.argsort(self.seats[:-1])
-        part_of = self.seats[seated] % parts
-        self.members = [seated[part_of == part] for part in range(parts)]
+        self.slots = _slots(visits, parts, seed)
+        by_slot = np.argsort(self.slots[:-1])
+        part_of = self.slots[by_slot] % parts
+        self.members = [by_slot[part_of == part] for part in range(parts)]
         self.objectives = [objective(visits[nodes]) for nodes in self.members]
         self.inputs = [padded_zeros(len(nodes), dimensions) for nodes in self.members]
         self.outputs = [padded_zeros(len(nodes), dimensions) for nodes in self.members]
@@ -75,7 +75,7 @@ class BlockSkipGram:
 
     def embedding(self) -> np.ndarray:
         """A fresh array with a row per node."""
-        vectors = np.empty((len(self.seats) - 1, self.dimensions), np.float32)
+        vectors = np.empty((len(self.slots) - 1, self.dimensions), np.float32)
 
         def collect(part: int) -> None:
             own, contexts = (matrices[part][:-1, : self.dimensions] for matrices in (self.inputs, self.outputs))
@@ -89,7 +89,7 @@ class BlockSkipGram:
         parts, random = self.parts, np.random.default_rng(stream(self.seed, 4))
         done, total = 0, passes * len(corpus)
         for _ in range(passes):
-            for batches in corpus.stretches(BLOCK_GROUPS * parts**2, self.seats.take):
+            for batches in corpus.stretches(BLOCK_GROUPS * parts**2, self.slots.take):
                 walks = np.vstack(batches)
                 side_by_side(partial(self._group, walks, _states(random, parts)), range(parts))
                 marks = np.linspace(done, done + len(walks), parts + 1) / total
@@ -103,12 +103,12 @@ class BlockSkipGram:
         self._groupers[part].add(walks, states[part])
 
     def _learn_block(self, shift: int, rates: np.ndarray, states: np.ndarray, part: int) -> tuple[float, float]:
-        """Teach the centres in a part to their companions in the part `shift` further on."""
+        """Train on the pairs whose centre is in `part` and whose companion is in the part `shift` further on."""
         other = (part + shift) % self.parts
         companions, centres = self._groupers[part].groups(other)
         if not len(centres):
             return 0.0, 0.0
-        targets, signs = self.objectives[part].questions(centres, states[part])
+        targets, signs = self.objectives[part].targets(centres, states[part])
         return learn(
             self.inputs[other], self.outputs[part], companions, targets, signs, self._repeats[other], self.size,
             False, False, True, rates[0], rates[1], 1 + len(centres) * self.parts // MEASURED_WINDOWS, states[part],
@@ -119,10 +119,10 @@ def _states(random: np.random.Generator, parts: int) -> np.ndarray:
     return random.integers(1 << 63, size=parts, dtype=np.uint64)
 
 
-def _seats(visits: np.ndarray, parts: int, seed: int) -> np.ndarray:
-    """Each node's seat, and then END for END. Nodes go to random parts in order of visits, which evens out the work."""
+def _slots(visits: np.ndarray, parts: int, seed: int) -> np.ndarray:
+    """Each node's slot (see `groups`); the last entry maps END to END. Dealing by visits evens out the parts' work."""
     rows = -(-len(visits) // parts)
-    seats = np.random.default_rng(stream(seed, 7)).permuted(np.arange(rows * parts).reshape(rows, parts), axis=1)
+    slots = np.random.default_rng(stream(seed, 7)).permuted(np.arange(rows * parts).reshape(rows, parts), axis=1)
     found = np.full(len(visits) + 1, END, np.int32)
-    found[np.argsort(-visits, kind="stable")] = seats.ravel()[: len(visits)]
+    found[np.argsort(-visits, kind="stable")] = slots.ravel()[: len(visits)]
     return found

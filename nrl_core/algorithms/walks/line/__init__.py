@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Literal
 
-from nrl_core.algorithms.walks.walk_method import LARGE_GRAPH, narrower, rate_setting, token_seconds
+from nrl_core.algorithms.walks import costs
+from nrl_core.algorithms.walks.walk_method import rate_setting
 from nrl_core.method import Info, Inputs, Method, Step
 from nrl_core.parameters import Value, choice, number
 
@@ -14,8 +15,6 @@ if TYPE_CHECKING:
 
 FEW_EDGES = 1_000
 """A graph with fewer edges is trained for as long as one with this many."""
-LIGHT_DRAWS, FEWEST_EPOCHS = 20_000_000, 20
-"""By default, about this many edges are drawn from a large graph."""
 
 
 class Line(Method):
@@ -37,6 +36,7 @@ class Line(Method):
         r" \log \sigma(-c_x^\top z_u) \big), \quad c = z \text{ for the first order}",
         uses=frozenset({"weights", "direction"}),
     )
+    views = ("matrices", "step")
 
     order: Literal["first", "second", "both"] = choice(
         "both", "Draw together linked nodes, nodes that share neighbours, or half the vector for each.", main=True
@@ -45,21 +45,6 @@ class Line(Method):
     epochs: int = number(75, 1, 1000, "How many times each edge is drawn, on average.", main=True, log=True)
     negatives: int = number(5, 1, 20, "How many random nodes are pushed away for each edge drawn.")
     learning_rate: float = rate_setting(0.05)
-
-    def unfit(self, graph: Graph) -> str | None:
-        return None if graph.edges else "LINE learns from edges, and this graph has none."
-
-    @classmethod
-    def defaults_for(cls, graph: Graph) -> Mapping[str, Value]:
-        if graph.nodes <= LARGE_GRAPH:
-            return {}
-        epochs = max(LIGHT_DRAWS // max(graph.edges, 1), FEWEST_EPOCHS)
-        return {"epochs": min(epochs, cls().epochs)} | narrower(graph)
-
-    def seconds(self, graph: Graph) -> float:
-        orders = 2 if self.order == "both" else 1
-        tokens = 2 * orders * self.epochs * max(graph.edges, FEW_EDGES)
-        return tokens * token_seconds(self.dimensions // orders, 1, 1 + self.negatives)
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
         import numpy as np
@@ -78,16 +63,29 @@ class Line(Method):
             yield Step(halves[0].progress, vectors, sum(losses) / len(losses) if losses else None)
 
     def _learn(self, graph: Graph, order: str, dimensions: int, seed: int) -> Iterator[Step]:
-        from nrl_core.backends.skipgram.edges import sampled_edges
+        from nrl_core.algorithms.walks.line.edge_sampling import sampled_edges
         from nrl_core.backends.skipgram.model import SkipGram
         from nrl_core.backends.skipgram.objectives import NegativeSampling
         from nrl_core.backends.skipgram.schedule import train
 
         first = order == "first"
         adjacency = graph.simple if first else graph.adjacency
+        # Negatives are drawn in proportion to degree^(3/4). The first order has no separate context vectors.
         objective = NegativeSampling(adjacency.sum(axis=0, dtype=float), self.negatives)
         model = SkipGram(
             graph.nodes, dimensions, objective, seed, window=1, forward=graph.directed and not first, tied=first
         )
         total = self.epochs * max(graph.edges, FEW_EDGES)
         return train(model, sampled_edges(adjacency, total, seed), total, self.learning_rate, seed)
+
+    def unfit(self, graph: Graph) -> str | None:
+        return None if graph.edges else "LINE learns from edges, and this graph has none."
+
+    @classmethod
+    def defaults_for(cls, graph: Graph) -> Mapping[str, Value]:
+        return costs.lighter_edge_sampling(cls().epochs, graph)
+
+    def seconds(self, graph: Graph) -> float:
+        orders = 2 if self.order == "both" else 1
+        tokens = 2 * orders * self.epochs * max(graph.edges, FEW_EDGES)
+        return tokens * costs.token_seconds(self.dimensions // orders, 1, 1 + self.negatives)

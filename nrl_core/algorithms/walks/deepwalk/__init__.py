@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Literal
 
+from nrl_core.algorithms.walks import costs
 from nrl_core.algorithms.walks.walk_method import WalkMethod, rate_setting
 from nrl_core.method import Info, Inputs, Step
 from nrl_core.parameters import choice
@@ -47,10 +48,19 @@ class DeepWalk(WalkMethod):
     )
     learning_rate: float = rate_setting(0.01)
 
-    def questions(self, graph: Graph) -> float:
-        """Each level of the tree counts as half a question, which is about what it costs."""
-        return math.log2(graph.nodes + 1) / 2 if self.objective == "hierarchical" else super().questions(graph)
-
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
-        walker = self.walker(inputs.graph, seed)
-        return self.learn(walker, seed, hierarchical=self.objective == "hierarchical", cbow=self.architecture == "cbow")
+        """The paper's Algorithm 1."""
+        from nrl_core.algorithms.walks.deepwalk.hierarchical_softmax import HierarchicalSoftmax
+        from nrl_core.algorithms.walks.shared.corpus import Corpus
+        from nrl_core.algorithms.walks.shared.skip_gram import skip_gram
+        from nrl_core.backends.skipgram.objectives import NegativeSampling
+
+        # 1. Walk: γ random walks of length t from every node.
+        walks = Corpus(self.walker(inputs.graph, seed), self.walks_per_node, self.walk_length, seed)
+        # 2. Skip-gram (Algorithm 2): maximise log Pr(u_k | Φ(v_j)) for each u_k within w steps of v_j.
+        negative_sampling = partial(NegativeSampling, negatives=self.negatives)
+        softmax = HierarchicalSoftmax if self.objective == "hierarchical" else negative_sampling
+        return skip_gram(walks, softmax, self, cbow=self.architecture == "cbow")
+
+    def seconds(self, graph: Graph) -> float:
+        return costs.walk_seconds(self, graph, hierarchical=self.objective == "hierarchical")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
+from nrl_core.algorithms.walks.shared.corpus import BATCH_TOKENS
 from nrl_core.backends.sampling import alias_table, stream
-from nrl_core.backends.skipgram.corpus import BATCH_TOKENS
 from nrl_core.method import MAX_STEPS
 
 

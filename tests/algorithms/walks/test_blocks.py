@@ -9,13 +9,13 @@ from scipy import sparse
 
 import nrl_core as nrl
 from nrl_core import catalog
+from nrl_core.algorithms.walks.deepwalk.hierarchical_softmax import HierarchicalSoftmax
+from nrl_core.algorithms.walks.shared.blocks import BlockSkipGram, count_parts
+from nrl_core.algorithms.walks.shared.corpus import Corpus
+from nrl_core.algorithms.walks.shared.groups import Grouper
 from nrl_core.backends.linalg import unit_rows
 from nrl_core.backends.random_walks import END, Walker
 from nrl_core.backends.sampling import stream
-from nrl_core.backends.skipgram.blocks import BlockSkipGram, count_parts
-from nrl_core.backends.skipgram.corpus import Corpus
-from nrl_core.backends.skipgram.groups import Grouper
-from nrl_core.backends.skipgram.objectives import HierarchicalSoftmax
 from nrl_core.base import cores
 from nrl_core.base.graph import Graph, as_csr
 from nrl_core.method import Inputs
@@ -68,7 +68,7 @@ def test_blocks_add_up_to_the_gradient_of_the_walks():
     for part, members in enumerate(model.members):
         model.inputs[part][:] = 0
         model.outputs[part][:-1] = np.random.default_rng(part).normal(size=(len(members), 16))
-        rows, signs = model.objectives[part].questions(np.arange(len(members), dtype=np.int32), stream(0))
+        rows, signs = model.objectives[part].targets(np.arange(len(members), dtype=np.int32), stream(0))
         pull[members] = np.einsum("ts,tsd->td", signs / 2, model.outputs[part][rows])
     walks, pairs = np.vstack(list(corpus)), np.zeros((nodes, nodes))
     for apart in range(1, window + 1):

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.costs import MADE_FEATURES, Cost
-from nrl_core.algorithms.factorization.base import SPARE_COLUMNS, Factorisation
-from nrl_core.method import Info, Inputs, Step
+from nrl_core.algorithms.costs import Cost, Costed
+from nrl_core.algorithms.factorization import costs
+from nrl_core.method import Info, Inputs, Step, TargetMatrix, Trained
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
-    import numpy as np
-
     from nrl_core.algorithms.factorization.shared.frames import State
     from nrl_core.base.graph import Graph
 
 
-class TADW(Factorisation):
+class TADW(Costed):
     """DeepWalk as a factorisation in which one factor must be made from the node features.
 
     A vector is a column of W beside the same column of HT. T is the features (as TF-IDF, for a bag of words) reduced
@@ -56,53 +55,36 @@ class TADW(Factorisation):
     iterations: int = number(20, 1, 100, "How many times each factor is solved for in turn.", log=True)
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
-        from nrl_core.algorithms.factorization.shared.frames import as_steps, lowered
+        from nrl_core.algorithms.factorization.shared.frames import as_steps, lowered, untrained
+        from nrl_core.algorithms.factorization.shared.tables import transitions
+        from nrl_core.algorithms.factorization.tadw.model import alternate, text_matrix
         from nrl_core.backends.features import has_features
 
         graph = inputs.graph
         dimensions, notes = lowered(self.dimensions, 2 * graph.nodes)
         if not has_features(graph):
             notes.append("There are no node features, so TADW used ones made from the graph's structure.")
-        yield from as_steps(self._alternate(graph, dimensions, seed), self.iterations, notes)
 
-    def size(self, graph: Graph) -> tuple[float, float]:
-        """The reduced features are a further factor."""
-        columns = MADE_FEATURES if graph.features is None else graph.features.shape[1]
-        more = min(self.feature_dimensions, columns) / (self.dimensions + SPARE_COLUMNS)
-        return graph.nodes * (1 + more) + columns * more, graph.adjacency.nnz
+        def states() -> Iterator[State]:
+            yield untrained(graph.nodes, dimensions, seed), None
+            text = text_matrix(graph, self.feature_dimensions, seed)
+            yield from alternate(transitions(graph), text, dimensions, self.window, self.penalty, seed)
 
-    def text(self, graph: Graph, seed: int) -> np.ndarray:
-        """Tᵀ: the features' leading singular vectors, a row per node. Its columns are orthonormal."""
-        from nrl_core.algorithms.factorization.shared.subspaces import truncated_svd
-        from nrl_core.algorithms.factorization.shared.tables import weighted_terms
-        from nrl_core.backends.features import has_features, node_features
+        yield from as_steps(states(), self.iterations, notes)
 
-        known = graph.features is not None and has_features(graph)
-        table = weighted_terms(graph.features) if known else node_features(graph, seed)
-        return truncated_svd(table, min(self.feature_dimensions, *table.shape), seed, sweeps=5)[0]
+    def target(self, trained: Trained, part: int = 0) -> TargetMatrix:
+        from nrl_core.algorithms.factorization.shared.tables import transitions
+        from nrl_core.algorithms.factorization.tadw.model import rows_of_m
 
-    def _alternate(self, graph: Graph, dimensions: int, seed: int) -> Iterator[State]:
-        import numpy as np
+        z, half = trained.vectors, trained.vectors.shape[1] // 2
+        name, rows = (
+            f"Where walks of up to {self.window} steps lead",
+            partial(rows_of_m, transitions(trained.graph), self.window),
+        )
+        return TargetMatrix(name, rows, "Rebuilt from the features", z[:, :half], z[:, -half:].T)
 
-        from nrl_core.algorithms.factorization.shared.frames import untrained
-        from nrl_core.algorithms.factorization.shared.tables import squared_norm, transitions
+    def seconds(self, graph: Graph) -> float:
+        return costs.of_tadw(graph, self.dimensions, self.feature_dimensions).seconds(self.iterations, self.cost)
 
-        yield untrained(graph.nodes, dimensions, seed), None
-        text, step = self.text(graph, seed), transitions(graph)
-        walked = np.zeros_like(text)
-        for _ in range(self.window):
-            walked = step @ (walked + text / self.window)
-        # With B = MTᵀ the loss is |B - WᵀH|² plus a constant, and Wᵀ = BG for a small G: M itself is never needed.
-        gram = (walked.T @ walked).astype(np.float64)
-        rank = (dimensions + 1) // 2
-        penalty = self.penalty * max(np.linalg.eigvalsh(gram)[-2:][0], 1e-12) ** 0.5
-        ridge = penalty / 2 * np.eye(rank)
-        h = np.random.default_rng(seed).standard_normal((rank, len(gram))) * (penalty / len(gram)) ** 0.5
-        while True:
-            g = np.linalg.solve(h @ h.T + ridge, h).T
-            wb = g.T @ gram
-            ww = wb @ g
-            h = np.linalg.solve(ww + ridge, wb)
-            misfit = np.trace(gram) - 2 * np.vdot(wb, h) + np.vdot(ww, h @ h.T)
-            vectors = np.hstack([walked @ g.astype(np.float32), text @ h.T.astype(np.float32)])
-            yield vectors[:, :dimensions], float(misfit + penalty / 2 * (np.trace(ww) + squared_norm(h)))
+    def memory(self, graph: Graph) -> float:
+        return costs.of_tadw(graph, self.dimensions, self.feature_dimensions).memory(self.cost)

@@ -1,0 +1,1 @@
+"""What the walk methods share: a corpus of walks, and skip-gram on it."""
