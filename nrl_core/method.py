@@ -36,6 +36,9 @@ class Departure:
     off: Mapping[str, Value] = field(default_factory=dict)
     """The settings that do it the paper's way. Empty where no setting does."""
 
+    def is_off(self, settings: Mapping[str, Value]) -> bool:
+        return bool(self.off) and all(settings.get(name) == value for name, value in self.off.items())
+
 
 @dataclass(frozen=True)
 class Demo:
@@ -82,15 +85,6 @@ class Info:
     def __post_init__(self) -> None:
         if paper := {name: value for each in self.departures for name, value in each.off.items()}:
             object.__setattr__(self, "presets", {**self.presets, "paper": paper})
-
-
-@dataclass(frozen=True)
-class LabelCounts:
-    """All that a default may know of the labels."""
-
-    classes: int = 0
-    training: int = 0
-    """How many rows are trained on under the usual split."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,10 +173,6 @@ class Method(Parameters):
     @classmethod
     def defaults_for(cls, graph: Graph) -> Mapping[str, Value]:
         """Lighter defaults for a large graph. They never replace a setting that was given, and users are told."""
-        return {}
-
-    def suited_defaults(self, graph: Graph, labels: LabelCounts) -> Mapping[str, Value]:
-        """Defaults that follow from the data and the other settings. They too never replace a given setting."""
         return {}
 
     def seconds(self, graph: Graph) -> float:

@@ -1,11 +1,12 @@
 """Writes docs/algorithms.md from the methods' declarations: `python -m nrl_core.commands.reference`."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from nrl_core import catalog
-from nrl_core.method import Method, Projection
+from nrl_core.method import Departure, Method, Projection
+from nrl_core.parameters import Value
 
 INTRODUCTION = """# Algorithm reference
 
@@ -13,6 +14,7 @@ INTRODUCTION = """# Algorithm reference
 
 Give a parameter as `--set name=value`, as a keyword in Python, or in the page's address. `preset=NAME` fills in a
 named group of them. **Uses** lists what a method takes into account where the data has it; it ignores the rest.
+The preset `paper` turns off every difference from the paper that a setting can turn off.
 """
 
 
@@ -28,7 +30,15 @@ def _facts(kind: type[Method]) -> Iterator[str]:
     if limits:
         yield f"- **Limit:** {' and '.join(limits)}."
     for name, values in info.presets.items():
-        yield f"- **Preset** `{name}`: " + ", ".join(f"`{key}={value}`" for key, value in values.items()) + "."
+        yield f"- **Preset** `{name}`: {_settings(values)}."
+
+
+def _settings(values: Mapping[str, Value]) -> str:
+    return ", ".join(f"`{name}={value}`" for name, value in values.items())
+
+
+def _departure(departure: Departure) -> str:
+    return f"- {departure.text}" + (f" Off with {_settings(departure.off)}." if departure.off else "")
 
 
 def _section(name: str, kind: type[Method] | type[Projection]) -> Iterator[str]:
@@ -42,6 +52,9 @@ def _section(name: str, kind: type[Method] | type[Projection]) -> Iterator[str]:
     yield inspect.cleandoc(kind.__doc__ or "")
     if issubclass(kind, Method):
         yield "\n".join(_facts(kind))
+    if info.departures:
+        yield "**Where it differs from the paper**"
+        yield "\n".join(map(_departure, info.departures))
     rows = [f"| `{each.name}` | {each.default} | {each.allowed} | {each.help} |" for each in kind.declared().values()]
     yield "\n".join(["| Parameter | Default | Allowed | Meaning |", "|---|---|---|---|", *rows])
 

@@ -72,14 +72,14 @@ def show(findings: Findings) -> list[LinkSet]:
             "Click a point: the left pane draws that graph and, where there are any, the steps that it went through."
         )
         if method:
-            show_card(method.info)
+            show_card(method)
         return []
     offered = views(run, method)
     controls = st.container(horizontal=True, vertical_alignment="center", gap="small", key="inside")
     subject = Subject(findings, method, *_node(findings), controls)
     name = subject.choose("View", [*offered, *([CARD] if method else [])])
     if method and name == CARD:
-        show_card(method.info)
+        show_card(method)
     else:
         findings.session.workings = _latest(run, name, offered[name](subject))
     if not subject.is_picked and name != CARD:

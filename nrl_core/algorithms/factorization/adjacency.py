@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.costs import Cost, Costed
 from nrl_core.algorithms.factorization import costs
-from nrl_core.method import Info, Inputs, Step, TargetMatrix, Trained
+from nrl_core.method import Departure, Info, Inputs, Step, TargetMatrix, Trained
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -35,6 +35,16 @@ class AdjacencyFactorisation(Costed):
         paper="Ahmed and others, Distributed Large-scale Natural Graph Factorization (2013)",
         equation=r"\min_Z \sum_{u, v} \left( z_u^\top z_v - A_{uv} \right)^2",
         uses=frozenset({"weights"}),
+        departures=(
+            Departure(
+                "Every pair of nodes counts, linked or not. The paper sums over the edges alone, and adds a penalty "
+                "on the vectors' lengths."
+            ),
+            Departure(
+                "Each step follows the exact gradient, with momentum, on weights scaled to average 1. The paper steps "
+                "edge by edge, on many machines."
+            ),
+        ),
     )
     cost = Cost(time=0.4, memory=0.8)
 

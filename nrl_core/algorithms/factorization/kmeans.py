@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.factorization.table_method import EVERYTHING, TableMethod
-from nrl_core.method import Info, TargetMatrix, Trained
+from nrl_core.algorithms.factorization.table_method import BALANCED, EVERYTHING, WARM_START, TableMethod
+from nrl_core.method import Departure, Info, TargetMatrix, Trained
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
@@ -19,8 +19,7 @@ if TYPE_CHECKING:
 class KMeans(TableMethod):
     """A hard clustering seen as X ≈ GH: H holds the centres, and each row of G is a single 1 among zeros.
 
-    So the picture has one point per cluster, unless `hard` is off. This is scikit-learn's Lloyd iteration, started
-    from k-means on the leading singular vectors. With `balance` on, rows are compared at length 1.
+    So the picture has one point per cluster, unless `hard` is off. This is scikit-learn's Lloyd iteration.
     """
 
     info = Info(
@@ -30,6 +29,14 @@ class KMeans(TableMethod):
         paper="Lloyd, Least Squares Quantization in PCM (1982)",
         equation=r"\min_{G, H} \lVert X - GH \rVert_F^2, \quad G_{ik} \in \{0, 1\}, \quad \sum_k G_{ik} = 1",
         uses=EVERYTHING,
+        departures=(
+            BALANCED,
+            WARM_START,
+            Departure(
+                "Rows are compared at length 1, so that a hub can share a cluster with its neighbours.",
+                off={"balance": False},
+            ),
+        ),
     )
     cost = Cost(time=3, memory=1.3)
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.factorization.table_method import EVERYTHING, TableMethod
-from nrl_core.method import Info
+from nrl_core.algorithms.factorization.table_method import BALANCED, EVERYTHING, WARM_START, TableMethod
+from nrl_core.method import Departure, Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -21,8 +21,7 @@ UPDATES = 10
 class LDA(TableMethod):
     """PLSI with priors: a node is a document whose words are its neighbours, and its vector is its mix of topics.
 
-    This is batch variational Bayes, started from k-means on the leading singular vectors. Entries are
-    scaled so that the average one counts as a word. The loss is the mean of -log P(word | node).
+    This is batch variational Bayes. The loss is the mean of -log P(word | node).
     """
 
     info = Info(
@@ -32,6 +31,15 @@ class LDA(TableMethod):
         paper="Blei, Ng and Jordan, Latent Dirichlet Allocation (2003)",
         equation=r"\theta_d \sim \mathrm{Dir}(\alpha), \quad z \sim \theta_d, \quad w \sim \beta_z",
         uses=EVERYTHING,
+        departures=(
+            BALANCED,
+            WARM_START,
+            Departure(
+                "The priors are fixed: α is the concentration, and each topic's is 1 over the number of topics. The "
+                "paper estimates them from the data."
+            ),
+            Departure("Entries are scaled so that the average one counts as one word. The paper has whole counts."),
+        ),
     )
     cost = Cost(time=9, memory=1.4)
     non_negative = True

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.factorization.table_method import EVERYTHING, TableMethod
-from nrl_core.method import Info
+from nrl_core.algorithms.factorization.table_method import BALANCED, EVERYTHING, WARM_START, TableMethod
+from nrl_core.method import Departure, Info
 
 if TYPE_CHECKING:
     from nrl_core.algorithms.factorization.shared.frames import State
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 class NMF(TableMethod):
     """Every row is a sum of parts, with no part subtracted, so each dimension can be read as a community or a topic.
 
-    This is scikit-learn's coordinate descent, started from k-means on the leading singular vectors. The rows of H
-    are scaled to length 1. Features that go below zero are shifted up.
+    The solver is scikit-learn's. The rows of H are scaled to length 1.
+    Features that go below zero are shifted up.
     """
 
     info = Info(
@@ -28,6 +28,14 @@ class NMF(TableMethod):
         paper="Lee and Seung, Learning the Parts of Objects by Non-negative Matrix Factorization (1999)",
         equation=r"\min_{G, H \ge 0} \lVert X - GH \rVert_F^2",
         uses=EVERYTHING,
+        departures=(
+            BALANCED,
+            WARM_START,
+            Departure(
+                "The squared error is minimised by coordinate descent. The paper maximises a Poisson likelihood by "
+                "multiplicative updates."
+            ),
+        ),
     )
     cost = Cost(time=5, memory=1.1)
     non_negative = True

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.factorization.table_method import EVERYTHING, TableMethod
-from nrl_core.method import Info
+from nrl_core.algorithms.factorization.table_method import BALANCED, EVERYTHING, WARM_START, TableMethod
+from nrl_core.method import Departure, Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -21,8 +21,7 @@ UPDATES = 2
 class PLSI(TableMethod):
     """A soft clustering: a node is a document whose words are its neighbours, and its vector is P(topic | node).
 
-    This is plain expectation maximisation in place of the paper's tempered kind, started from k-means on the leading
-    singular vectors. The loss is the mean of -log P(word | node).
+    The loss is the mean of -log P(word | node).
     """
 
     info = Info(
@@ -32,6 +31,14 @@ class PLSI(TableMethod):
         paper="Hofmann, Probabilistic Latent Semantic Indexing (1999)",
         equation=r"\max \sum_{d, w} X_{dw} \log \sum_z P(z \mid d)\, P(w \mid z)",
         uses=EVERYTHING,
+        departures=(
+            BALANCED,
+            WARM_START,
+            Departure(
+                "Expectation maximisation is plain, and updates the two factors in turn. The paper tempers it against "
+                "overfitting."
+            ),
+        ),
     )
     cost = Cost(time=3.5, memory=1.4)
     non_negative = True

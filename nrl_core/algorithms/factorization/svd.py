@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.costs import Cost
-from nrl_core.algorithms.factorization.table_method import EVERYTHING, TableMethod
+from nrl_core.algorithms.factorization.table_method import BALANCED, EVERYTHING, TableMethod
 from nrl_core.method import Info
 from nrl_core.parameters import number
 
@@ -29,6 +29,7 @@ class SVD(TableMethod):
         paper="Eckart and Young, The Approximation of One Matrix by Another of Lower Rank (1936)",
         equation=r"X \approx U_k \Sigma_k V_k^\top, \quad Z = U_k \Sigma_k",
         uses=EVERYTHING,
+        departures=(BALANCED,),
     )
     views = ("matrices",)
     cost = Cost(time=1.3, memory=0.65)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 from nrl_core.algorithms.costs import Costed
 from nrl_core.algorithms.factorization import costs
-from nrl_core.method import Inputs, Step, TargetMatrix, Trained
+from nrl_core.method import Departure, Inputs, Step, TargetMatrix, Trained
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
@@ -17,6 +17,14 @@ if TYPE_CHECKING:
     from nrl_core.base.graph import Graph, Matrix
 
 EVERYTHING: frozenset[Literal["weights", "direction", "features"]] = frozenset({"weights", "direction", "features"})
+BALANCED = Departure(
+    "X is balanced first: each node is linked to itself and hubs are scaled down, or features are put on one scale. "
+    "The paper takes the matrix as it is.",
+    off={"balance": False},
+)
+WARM_START = Departure(
+    "It starts from k-means on the leading singular vectors, because a random start gets stuck on sparse rows."
+)
 
 
 class TableMethod(Costed):

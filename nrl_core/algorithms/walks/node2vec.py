@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.walks.walk_method import WalkMethod
-from nrl_core.method import Info, Inputs, Step
+from nrl_core.algorithms.walks.walk_method import EXTRA_PASSES, IN_PARTS, SHARED_NEGATIVES, WalkMethod
+from nrl_core.method import Departure, Info, Inputs, Step
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
@@ -26,13 +26,8 @@ class Node2Vec(WalkMethod):
     The walks are exact for any p and q. They follow weights and direction, and need no table per pair of edges.
     A walk ends at a node with no way out. An isolated node is in no pair, so its vector means nothing.
 
-    Two things differ from the paper. The nodes of one window share their negatives, which is what makes training fast.
-    And each node's context vector is added to its own, which scores about a point higher and draws small graphs more
-    cleanly; switch `add_context` off for the paper's output. An epoch repeats its walks on a graph of up to 100 nodes,
-    and where sinks cut the walks short.
-
-    From 4,096 nodes on, training runs on several cores. The nodes are then dealt at random into 2 to 16 parts, and a
-    node's negatives come from its own part. Above 40,000 nodes the default walks are fewer and shorter.
+    Adding the context vectors scores about a point higher. From 4,096 nodes on, training runs on several cores, and
+    above 40,000 the default walks are fewer and shorter.
 
     The preset `wide_window` suits sparse graphs such as citations, and `many_close_pairs` dense ones with hubs.
     """
@@ -49,6 +44,16 @@ class Node2Vec(WalkMethod):
             "wide_window": {"window": 20},
             "many_close_pairs": {"p": 0.25, "q": 0.25, "window": 5, "walks_per_node": 30},
         },
+        departures=(
+            Departure(
+                "Each node's context vector is added to its own, which draws small graphs more cleanly. The paper "
+                "keeps only the node's own.",
+                off={"add_context": False},
+            ),
+            SHARED_NEGATIVES,
+            EXTRA_PASSES,
+            IN_PARTS,
+        ),
     )
     views = ("walks", "second_order_step", "visits", "window")
 

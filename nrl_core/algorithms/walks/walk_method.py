@@ -7,12 +7,25 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from nrl_core.algorithms.walks import costs
-from nrl_core.method import Method, Step
+from nrl_core.method import Departure, Method, Step
 from nrl_core.parameters import Parameter, Value, number
 
 if TYPE_CHECKING:
     from nrl_core.algorithms.walks.shared.corpus import Walks
     from nrl_core.base.graph import Graph
+
+SHARED_NEGATIVES = Departure(
+    "The nodes of one window share their negative samples, which is what makes training fast. In the paper each pair "
+    "draws its own."
+)
+EXTRA_PASSES = Departure(
+    "The walks are gone over several times on a graph of up to 100 nodes, and where dead ends cut them short, so that "
+    "there is enough to learn from."
+)
+IN_PARTS = Departure(
+    "From 4,096 nodes on, the nodes are dealt at random into 2 to 16 parts, so that several cores give the same result "
+    "as one. Skip-gram then tells a node from the others of its part, not from all."
+)
 
 
 def window_setting(default: int) -> Any:

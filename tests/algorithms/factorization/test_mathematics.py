@@ -76,6 +76,17 @@ def test_spectral_solves_the_generalised_eigenproblem(regularisation, dimensions
     assert last.loss == pytest.approx(values[1 : dimensions + 1].sum(), rel=1e-4)
 
 
+def test_spectral_with_its_defaults_is_the_equation_on_its_card():
+    weights = A / A[A > 0].mean()
+    weights += 0.4 * weights.sum(axis=1).mean() / len(A)
+    degrees = np.diag(weights.sum(axis=1))
+    values, vectors = (each[..., 1:5] for each in linalg.eigh(degrees - weights, degrees))
+    expected = vectors * ((2 - values) / (2 - values[0])) ** 8
+    np.testing.assert_allclose(
+        np.abs(steps("spectral", WEIGHTED, dimensions=4)[-1].vectors), np.abs(expected), atol=1e-4
+    )
+
+
 def test_nmf_recovers_an_exact_factorisation():
     last = on_table("nmf", BLOCKS, dimensions=3)[-1]
     assert last.vectors.min() >= 0 and last.loss < 1e-6

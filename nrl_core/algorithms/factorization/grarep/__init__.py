@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.costs import Costed
 from nrl_core.algorithms.factorization import costs
-from nrl_core.method import Info, Inputs, Step, TargetMatrix, Trained
+from nrl_core.method import Departure, Info, Inputs, Step, TargetMatrix, Trained
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -20,10 +20,8 @@ SWEEPS = 5
 class GraRep(Costed):
     """One SVD for each length of walk, side by side.
 
-    `dimensions` is the total, shared evenly among the lengths, where the paper gives each length its own. The powers
-    of P are exact, but built a block of columns at a time, and only the positive entries are kept: at most 50 million
-    for each length, beyond which a note says that the weakest were dropped. Each SVD is five sweeps of randomised
-    subspace iteration. A walk stays at a node with no way out. Time grows with the square of the number of nodes.
+    The powers of P are exact, but built a block of columns at a time, and only the positive entries are kept. Beyond 50
+    million for a length, a note says that the weakest were dropped. Time grows with the square of the number of nodes.
     """
 
     info = Info(
@@ -35,6 +33,17 @@ class GraRep(Costed):
         r" \approx U_k \Sigma_k V_k^\top, \quad Z = \big\Vert_k\, U_k \Sigma_k^{1/2}",
         uses=frozenset({"weights", "direction"}),
         max_nodes=40_000,
+        departures=(
+            Departure(
+                "The dimensions are a total, shared evenly among the lengths of walk. The paper gives each length its "
+                "own."
+            ),
+            Departure(
+                "Each SVD is five sweeps of a randomised iteration, on at most 50 million entries. The paper's is "
+                "exact."
+            ),
+            Departure("A walk stays at a node with no way out, a case that the paper does not meet."),
+        ),
     )
 
     dimensions: int = number(

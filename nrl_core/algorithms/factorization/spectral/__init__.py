@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.costs import Cost, Costed
 from nrl_core.algorithms.factorization import costs
-from nrl_core.method import Info, Inputs, Step
+from nrl_core.method import Departure, Info, Inputs, Step
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -17,10 +17,9 @@ if TYPE_CHECKING:
 class Spectral(Costed):
     """Laplacian eigenmaps: the smoothest ways to give nodes a number, after the constant one.
 
-    Two settings go beyond the paper, and with both at 0 it is the paper's method. `regularisation` adds a faint edge
-    between every two nodes (Amini and others, 2013), so that small components and dangling chains do not take all the
-    eigenvectors. `diffusion` weights each eigenvector by how much of it survives that many steps of a lazy walk, as
-    diffusion maps do, so that spare dimensions add little noise. The loss is the sum of the Laplacian's eigenvalues.
+    D holds the degrees of W, and d̄ is the mean degree of A, whose weights are scaled to average 1. τ is
+    `regularisation` and t is `diffusion`. With both at 0, the y_k make Σ A_uv |z_u - z_v|² as small as it can be while
+    ZᵀDZ = I. The loss is the sum of the eigenvalues λ_k.
     """
 
     info = Info(
@@ -28,8 +27,21 @@ class Spectral(Costed):
         idea="Place the nodes so that edges are as short as they can be without everything collapsing to a point.",
         when="The graph falls into well-separated communities and you want them quickly, with little to tune.",
         paper="Belkin and Niyogi, Laplacian Eigenmaps for Dimensionality Reduction and Data Representation (2003)",
-        equation=r"\min_{Z^\top D Z = I} \sum_{u, v} A_{uv} \lVert z_u - z_v \rVert^2 \iff L z = \lambda D z",
+        equation=r"\begin{gathered} (D - W)\, y_k = \lambda_k D y_k, \quad W = A + \tau \bar d / n \\"
+        r" z_k = \Big( \frac{2 - \lambda_k}{2 - \lambda_1} \Big)^t y_k, \quad k = 1, 2, \dots \end{gathered}",
         uses=frozenset({"weights"}),
+        departures=(
+            Departure(
+                "A faint edge joins every two nodes (Amini and others, 2013), so that small components and dangling "
+                "chains do not take all the eigenvectors. The paper has τ = 0.",
+                off={"regularisation": 0},
+            ),
+            Departure(
+                "Each eigenvector is weighted by how much of it survives t steps of a lazy walk, as in diffusion "
+                "maps, so that spare dimensions add little noise. The paper has t = 0.",
+                off={"diffusion": 0},
+            ),
+        ),
     )
     cost = Cost(time=4, memory=1.2)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.costs import Cost, Costed
 from nrl_core.algorithms.factorization import costs
-from nrl_core.method import Info, Inputs, Step, TargetMatrix, Trained
+from nrl_core.method import Departure, Info, Inputs, Step, TargetMatrix, Trained
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -23,10 +23,8 @@ class TADW(Costed):
     by SVD; a graph without features gets some made from its structure. Each factor is solved for exactly in turn,
     over all pairs, and M is never built. The loss leaves out the part of M that no use of the features can reach.
 
-    λ is `penalty` times the second singular value of MTᵀ (the first often belongs to a constant), because a fixed λ
-    shrinks everything to zero on a dense graph. The defaults look farther and prune harder than the paper, which did
-    better on validation labels; the preset `paper` is close to its settings. The preset `broad-topics` keeps only the
-    32 strongest directions of the features, which gave cleaner clusters on CiteSeer and PubMed.
+    λ goes by the second singular value because the first often belongs to a constant. The preset `broad-topics` keeps
+    only the 32 strongest directions of the features, which gave cleaner clusters on CiteSeer and PubMed.
     """
 
     info = Info(
@@ -38,9 +36,24 @@ class TADW(Costed):
         r"(\lVert W \rVert_F^2 + \lVert H \rVert_F^2), \quad M = \tfrac{1}{t} (P + \dots + P^t)",
         uses=frozenset({"weights", "direction", "features"}),
         presets={
-            "paper": {"window": 2, "penalty": 0.2, "feature_dimensions": 200},
             "broad-topics": {"penalty": 1.1, "feature_dimensions": 32},
         },
+        departures=(
+            Departure(
+                "Walks look 4 steps ahead and the features are reduced to 300 dimensions, which did better on "
+                "validation labels. The paper has 2 and 200.",
+                off={"window": 2, "feature_dimensions": 200},
+            ),
+            Departure("The penalty is 0.8, which prunes harder than the paper's 0.2.", off={"penalty": 0.2}),
+            Departure(
+                "λ is the penalty times the second singular value of MTᵀ, because a fixed λ, as in the paper, shrinks "
+                "everything to zero on a dense graph."
+            ),
+            Departure(
+                "Each factor is solved for exactly, from features that are made orthonormal. The paper takes "
+                "conjugate-gradient steps."
+            ),
+        ),
     )
     cost = Cost(time=0.5, memory=0.6)
 

@@ -7,8 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from nrl_core.algorithms.walks import costs
-from nrl_core.algorithms.walks.walk_method import WalkMethod, rate_setting
-from nrl_core.method import Info, Inputs, Step
+from nrl_core.algorithms.walks.walk_method import EXTRA_PASSES, IN_PARTS, WalkMethod, rate_setting
+from nrl_core.method import Departure, Info, Inputs, Step
 from nrl_core.parameters import choice
 
 if TYPE_CHECKING:
@@ -22,12 +22,8 @@ class DeepWalk(WalkMethod):
     negative sampling this is node2vec at p = q = 1, without its added context vectors. CBOW separates communities much
     less well than skip-gram does, above all with the tree.
 
-    Unlike the paper's, the walks follow weights. There are fewer and longer ones (10 of 80 nodes, against 80 of 40),
-    and the learning rate is lower. An epoch repeats its walks on a graph of up to 100 nodes, and where sinks cut the
-    walks short. The preset `wide_window` suits sparse graphs such as citations.
-
-    From 4,096 nodes on, skip-gram runs on several cores. The nodes are then dealt at random into 2 to 16 parts, and
-    each part has a tree of its own. Above 40,000 nodes the default walks are fewer and shorter.
+    The preset `wide_window` suits sparse graphs such as citations. From 4,096 nodes on, skip-gram runs on several
+    cores, and each part of the nodes has a tree of its own. Above 40,000 nodes the default walks are fewer and shorter.
     """
 
     info = Info(
@@ -38,6 +34,21 @@ class DeepWalk(WalkMethod):
         equation=r"\max_z \sum_{i} \sum_{0 < |j| \le w} \log P(v_{i+j} \mid z_{v_i})",
         uses=frozenset({"weights", "direction"}),
         presets={"wide_window": {"window": 20}},
+        departures=(
+            Departure(
+                "There are 10 walks of 80 nodes from each node, a quarter of the paper's work. The paper has 80 walks "
+                "of 40.",
+                off={"walks_per_node": 80, "walk_length": 40},
+            ),
+            Departure("The learning rate starts at 0.01. The paper's starts at 0.025.", off={"learning_rate": 0.025}),
+            Departure("A walk follows the weights of the edges. The paper's takes every edge with the same chance."),
+            Departure(
+                "As in word2vec's code, each window is cut to a random width up to w, so that nearer nodes count for "
+                "more, and its nodes are updated together."
+            ),
+            EXTRA_PASSES,
+            IN_PARTS,
+        ),
     )
 
     objective: Literal["hierarchical", "negative_sampling"] = choice(

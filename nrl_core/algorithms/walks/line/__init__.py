@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from nrl_core.algorithms.walks import costs
 from nrl_core.algorithms.walks.walk_method import rate_setting
-from nrl_core.method import Info, Inputs, Method, Step
+from nrl_core.method import Departure, Info, Inputs, Method, Step
 from nrl_core.parameters import Value, choice, number
 
 if TYPE_CHECKING:
@@ -23,8 +23,7 @@ class Line(Method):
     The first order ignores direction, as it must; the second follows it. For both, each order gets half of the
     dimensions, and the halves are scaled to length 1 and joined. An undirected edge is learnt both ways when drawn.
 
-    The paper also adds neighbours of neighbours to nodes of low degree. That is left out, so LINE sees one step only
-    and trails the walk methods on sparse graphs. Its time grows with the edges, where theirs grows with the nodes.
+    Its time grows with the edges, where theirs grows with the nodes.
     """
 
     info = Info(
@@ -35,6 +34,24 @@ class Line(Method):
         equation=r"\max \sum_{(u, v)} w_{uv} \big( \log \sigma(c_v^\top z_u) + K \, \mathbb{E}_{x}"
         r" \log \sigma(-c_x^\top z_u) \big), \quad c = z \text{ for the first order}",
         uses=frozenset({"weights", "direction"}),
+        departures=(
+            Departure(
+                "Both orders together have 128 dimensions. In the paper each order has 128 before they are joined.",
+                off={"dimensions": 256},
+            ),
+            Departure("The learning rate starts at 0.05. The paper's starts at 0.025.", off={"learning_rate": 0.025}),
+            Departure(
+                "The paper links nodes of low degree to their neighbours' neighbours. That is left out, so LINE sees "
+                "one step only and trails the walk methods on sparse graphs."
+            ),
+            Departure(
+                "The number of edges drawn grows with the graph, and is that of 1,000 edges at least. The paper draws "
+                "10 billion."
+            ),
+            Departure(
+                "The two halves are each scaled to length 1 and joined. The paper leaves their balance to a classifier."
+            ),
+        ),
     )
     views = ("matrices", "step")
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.walks.walk_method import WalkMethod, rate_setting, window_setting
-from nrl_core.method import Info, Inputs, Step
+from nrl_core.algorithms.walks.walk_method import EXTRA_PASSES, IN_PARTS, WalkMethod, rate_setting, window_setting
+from nrl_core.method import Departure, Info, Inputs, Step
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -20,11 +20,6 @@ class Struc2Vec(WalkMethod):
 
     Layer k links nodes whose rings, out to k steps, hold similar degrees. Weights and direction are ignored. Nearby
     vectors mean similar roles, not linked nodes, so expect no communities and weak link prediction.
-
-    All three of the paper's shortcuts are on: runs of equal degrees are merged, each node is compared with O(log n)
-    others of about its degree, and the layers are few. Beyond the paper, degrees within 9% count as equal, ties in
-    degree are settled by the outer rings, and the time warping is exact. Training is node2vec's, with negative sampling
-    and added context vectors, where the paper has a hierarchical softmax.
     """
 
     info = Info(
@@ -35,6 +30,26 @@ class Struc2Vec(WalkMethod):
         "KDD 2017",
         equation=r"f_k(u, v) = f_{k-1}(u, v) + \mathrm{DTW}\big(s(R_k(u)), s(R_k(v))\big), \quad w_k = e^{-f_k}",
         max_nodes=20_000,
+        departures=(
+            Departure(
+                "The window is 3 and the learning rate starts at 0.0125. The authors' code has 10 and 0.025.",
+                off={"window": 10, "learning_rate": 0.025},
+            ),
+            Departure(
+                "Training is node2vec's, with negative sampling and added context vectors. The paper has a "
+                "hierarchical softmax."
+            ),
+            Departure(
+                "The paper's three optional shortcuts are always on: runs of equal degrees are merged, each node is "
+                "compared with only some of about its degree, and the layers are few."
+            ),
+            Departure(
+                "Degrees within 9% count as equal, ties in degree are settled by the outer rings, and the time "
+                "warping is exact where the paper's is approximate."
+            ),
+            EXTRA_PASSES,
+            IN_PARTS,
+        ),
     )
     views = ("walks", "visits", "window")
 
