@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.data.draft import Draft
+from dashboard.shared.choosing import distinct
 from dashboard.shared.text import literal
 from nrl_core.datasets.options import NO_COLUMN
 
@@ -26,6 +27,7 @@ def bound(draft: Draft, name: str, convert: Callable[[Any], Any] = lambda value:
 
 
 def _box(draft: Draft, name: str, label: str, choices: Mapping[Any, str], help: str | None = None) -> None:
+    choices = distinct(choices)
     values, current = list(choices), getattr(draft.reading.options, name)
     index = values.index(current) if current in values else None
     wiring = bound(draft, name, lambda place: None if place is None else values[place])

@@ -1,43 +1,57 @@
-"""The graphs that the visitor has saved: open one, or delete it."""
+"""The graphs that the visitor has saved: open, rename or delete one."""
+
+from functools import partial
 
 import streamlit as st
 
 from dashboard.server import visitor
-from dashboard.shared import links, sources
-from dashboard.shared.text import counted, literal
+from dashboard.shared import links, saved, sources
+from dashboard.shared.text import counted, listed, literal, shortened
 from nrl_core.base.record import Record
 
 
+@st.dialog("Rename this graph")
+def _rename(name: str, title: str) -> None:
+    saved.ask_name(title, partial(visitor.store().rename_data, name))
+
+
 @st.dialog("Delete this graph?")
-def _confirm(name: str, title: str) -> None:
-    store = visitor.store()
-    runs = store.runs_of(name)
+def _delete(name: str, title: str, runs: int) -> None:
     st.markdown(f"**{literal(title)}** will leave the list of data sets. Your own files are not touched.")
-    with_runs = bool(runs) and st.checkbox(f"Delete its {counted(len(runs), 'saved run')} too")
-    if runs and not with_runs:
-        st.caption("Runs that you keep will still open, so a copy of the graph stays with them.")
-    with st.container(horizontal=True, horizontal_alignment="right"):
-        if st.button("Cancel"):
-            st.rerun()
-        if st.button("Delete", type="primary", key="confirm-delete"):
-            for run_id in runs if with_runs else ():
-                store.delete_run(run_id)
-            sources.delete_upload(name)
-            st.rerun()
+    # The label holds no count: a sweep would change it, and a box with a new label forgets its tick.
+    with_runs = st.checkbox("Delete its saved runs too") if runs else True
+    if not with_runs:
+        st.caption(f"If you keep its {counted(runs, 'run')}, a copy of the graph stays with them, so that they open.")
+    saved.confirm_delete(partial(sources.delete_upload, name, with_runs=with_runs))
 
 
-def _row(name: str, record: Record) -> None:
+def _origin(record: Record) -> str:
+    source = record.facts.get("source")
+    files = [source["name"].removeprefix("./"), source["options"].get("nodes")] if source else []
+    names = listed([shortened(name, 60) for name in files if name])
+    return sources.moment(record.facts["created"]) + (f", from {names}" if names else "")
+
+
+def _sizes(record: Record) -> str:
     counts = record.facts["summary"]
     sizes = [counted(counts["graphs"], "graph")] if counts["level"] == "graph" else []
     sizes += [counted(counts["nodes"], "node"), counted(counts["edges"], "edge")]
     sizes += [counted(counts["classes"], "class", "classes")] if counts["classes"] else []
     sizes += [counted(counts["features"], "feature")] if counts["features"] else []
-    with st.container(horizontal=True, vertical_alignment="center", border=True, width=820):
-        st.markdown(f"**{literal(counts['title'])}** &ensp; :gray[{', '.join(sizes)}]", width="stretch")
+    return ", ".join(sizes)
+
+
+def _row(name: str, record: Record) -> None:
+    title = record.facts["summary"]["title"]
+    with st.container(horizontal=True, vertical_alignment="center", border=True, width=900):
+        heading = f"**{literal(title)}** &ensp; :gray[{_sizes(record)}]"
+        st.markdown(f"{heading}  \n:small[:gray[{literal(_origin(record))}]]", width="stretch")
         if st.button("Open", key=f"open-{name}"):
-            links.open_data(name, counts["level"])
+            links.open_data(name, record.facts["summary"]["level"])
+        if st.button("Rename", key=f"rename-{name}", type="tertiary", icon=":material/edit:"):
+            _rename(name, title)
         if st.button("Delete", key=f"delete-{name}", type="tertiary", icon=":material/delete:"):
-            _confirm(name, counts["title"])
+            _delete(name, title, len(visitor.store().runs_of(name)))
 
 
 def show() -> None:

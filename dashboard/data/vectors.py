@@ -4,9 +4,8 @@ import streamlit as st
 
 from dashboard.server import file_tasks, visitor
 from dashboard.server.jobs import scheduler
-from dashboard.shared import links, sources
+from dashboard.shared import choosing, links, saved, sources
 from dashboard.shared.text import literal
-from nrl_core.errors import NrlError
 from nrl_core.runs.imported import import_request
 from nrl_core.runs.request import Request
 
@@ -42,14 +41,11 @@ def show() -> None:
     left, right = st.columns([1, 2.6], gap="large")
     right.container(width=560).markdown(GUIDE)
     with left:
-        titles = sources.titles()
-        name = st.selectbox("The graph that they belong to", list(titles), format_func=titles.__getitem__)
+        name = choosing.choose("The graph that they belong to", sources.titles(), None, "vectors-graph")
         upload = st.file_uploader("Drop the vectors here", key="vectors-drop")
         about = "How clusters and neighbours are found. Angle suits word2vec and most neural methods."
         euclidean = st.radio("Compare them by", list(METRICS), 0, METRICS.__getitem__, help=about, horizontal=True)
         if st.button("Score and explore", type="primary", disabled=upload is None, width="stretch"):
-            try:
+            with saved.errors_shown():
                 data, file = sources.open_data(name, {}), file_tasks.as_file(upload)
                 _score(file_tasks.perform(import_request, data, file, euclidean=euclidean))
-            except NrlError as error:
-                st.error(literal(str(error)), icon=":material/error:")

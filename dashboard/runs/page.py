@@ -1,19 +1,18 @@
 """Saved runs with their scores: open, rename, download or delete them, or open a run from another machine."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import streamlit as st
 
 from dashboard.explore.scores import FIGURES
 from dashboard.runs import table
 from dashboard.server import downloads, file_tasks, visitor
-from dashboard.shared import links
+from dashboard.shared import links, saved, sources
 from dashboard.shared.text import counted, literal
 from nrl_core.base.record import Record
-from nrl_core.errors import NrlError
 from nrl_core.export import file_stem
 from nrl_core.storage import archive
-from nrl_core.storage.store import MOST_NAME_LETTERS
 
 CHOSEN = "chosen-runs"
 ROW_PIXELS, MOST_ROWS = 34, 15
@@ -31,43 +30,30 @@ COLUMNS = {
 
 @st.dialog("Rename this run")
 def _rename(run_id: str, record: Record) -> None:
-    with st.form("rename", border=False):
-        name = st.text_input("Name", record.facts.get("name", ""), MOST_NAME_LETTERS)
-        if st.form_submit_button("Save", type="primary"):
-            visitor.store().rename_run(run_id, name)
-            st.rerun()
+    saved.ask_name(record.facts.get("name", ""), partial(visitor.store().rename_run, run_id))
 
 
 @st.dialog("Delete for good?")
 def _delete(runs: Mapping[str, Record]) -> None:
     what = table.title(*runs.values()) if len(runs) == 1 else counted(len(runs), "run")
     st.markdown(f"**{literal(what)}** will be deleted, with the vectors and scores. Your saved graphs stay.")
-    with st.container(horizontal=True, horizontal_alignment="right"):
-        if st.button("Cancel"):
-            st.rerun()
-        if st.button("Delete", type="primary", key="confirm-delete"):
-            for run_id in runs:
-                visitor.store().delete_run(run_id)
-            st.rerun()
+    saved.confirm_delete(partial(sources.delete_runs, runs))
 
 
 @st.dialog("Open a run file")
 def _open_file() -> None:
     about = f"A {archive.SUFFIX} file that was downloaded from this page, here or on another machine"
     if upload := st.file_uploader(about):
-        try:
-            run = visitor.store().keep(file_tasks.perform(archive.unpack, file_tasks.as_file(upload)))
-        except NrlError as error:
-            st.error(literal(str(error)), icon=":material/error:")
-        else:
-            links.open_run(run)
+        with saved.errors_shown():
+            links.open_run(visitor.store().keep(file_tasks.perform(archive.unpack, file_tasks.as_file(upload))))
 
 
 def _actions(chosen: Mapping[str, Record]) -> None:
     store, is_one = visitor.store(), len(chosen) == 1
     run_id, record = next(iter(chosen.items()), ("", Record()))
     if st.button("Open", type="primary", icon=":material/arrow_forward:", disabled=not is_one, key="open-run"):
-        links.open_run(store.open_run(run_id))
+        with saved.errors_shown():
+            links.open_run(store.open_run(run_id))
     if st.button("Rename", icon=":material/edit:", disabled=not is_one):
         _rename(run_id, record)
     downloads.button(

@@ -1,21 +1,24 @@
 """The data that a page may open: the catalog and the visitor's own uploads, never a path on the server."""
 
 import threading
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
 import streamlit as st
 
 from dashboard.server import visitor
+from dashboard.shared.choosing import distinct
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
 from nrl_core.datasets import load
 from nrl_core.datasets.catalog import entries
-from nrl_core.errors import InputError
+from nrl_core.errors import InputError, StoreError
 from nrl_core.export import Source
 from nrl_core.parameters import Value
+from nrl_core.runs.identity import data_name, saved_folder
 from nrl_core.runs.run import Run
 from nrl_core.storage.store import Store
 
@@ -23,12 +26,25 @@ _loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
 """A class asks for the same data in the same moment, and one copy serves them all."""
 
 
+def moment(created: str) -> str:
+    when = datetime.fromisoformat(created).astimezone()
+    return f"{when.day} {when:%b, %H:%M:%S}" if when.year == datetime.now().year else f"{when.day} {when:%b %Y, %H:%M}"
+
+
 def uploads() -> dict[str, Record]:
     return {name: record for name, record in visitor.store().listing("data").items() if record.facts["uploaded"]}
 
 
-def delete_upload(name: str) -> None:
-    visitor.store().delete_data(name)
+def delete_runs(run_ids: Collection[str]) -> None:
+    store = visitor.store()
+    for run_id in run_ids:
+        store.delete_run(run_id)
+    _saved.cache_clear()
+
+
+def delete_upload(name: str, *, with_runs: bool) -> None:
+    store = visitor.store()
+    store.delete_data(name, with_runs=with_runs)
     _saved.cache_clear()
     # Explore starts afresh, since it cannot go on showing what is gone.
     if (explore := st.session_state.get("explore")) and explore.choices.data == name:
@@ -36,14 +52,24 @@ def delete_upload(name: str) -> None:
         del st.session_state["explore"]
 
 
+def _upload_titles() -> dict[str, str]:
+    """Uploads of one name say when each was made."""
+    saved = uploads()
+    counts, found = Counter(record.facts["summary"]["title"] for record in saved.values()), {}
+    for name, record in saved.items():
+        title = record.facts["summary"]["title"]
+        found[name] = f"{title} ({moment(record.facts['created']) if counts[title] > 1 else 'yours'})"
+    return found
+
+
 def titles() -> dict[str, str]:
-    """What to call each data set in a list, the visitor's own first."""
-    found = {name: f"{record.facts['summary']['title']} (yours)" for name, record in uploads().items()}
+    """What to call each data set in a list, the visitor's own first. No two are called the same."""
+    found = _upload_titles()
     for name, entry in entries().items():
         remarks = (["collection"] if entry.level == "graph" else []) + ([] if entry.is_ready() else ["download"])
         if entry.is_ready() or not visitor.is_shared():
             found[name] = " · ".join([entry.title, *remarks])
-    return found
+    return distinct(found)
 
 
 @lru_cache(maxsize=8)
@@ -52,13 +78,22 @@ def _named(name: str, settings: tuple[tuple[str, Any], ...]) -> Dataset:
 
 
 @lru_cache(maxsize=8)
-def _saved(store: Store, name: str) -> Dataset:
+def _saved(store: Store, name: str, title: str) -> Dataset:
+    """The title is part of the cache's key, so that a renamed graph is opened again."""
     return store.open_data(name)
+
+
+def is_current(data: Dataset) -> bool:
+    """False once a saved graph has been deleted or renamed, in this tab or another."""
+    try:
+        return not saved_folder(data) or visitor.store().title_of(data_name(data)) == data.card.title
+    except StoreError:
+        return False
 
 
 def open_data(name: str, settings: Mapping[str, Value]) -> Dataset:
     if name not in entries():
-        return _saved(visitor.store(), name)
+        return _saved(store := visitor.store(), name, store.title_of(name))
     if not (entry := entries()[name]).is_ready():
         if visitor.is_shared():
             raise InputError(f"{entry.title} is not on this server; whoever runs it can add it with: nrl warm {name}")
@@ -88,7 +123,7 @@ def origin(name: str, settings: Mapping[str, Value]) -> Source | None:
 def name_of(run: Run) -> str:
     """The catalog's name for a run's data where it is the very same, or else that of the run's saved copy."""
     for name, entry in entries().items():
-        is_likely = entry.title == run.data.card.title and not entry.options and entry.is_ready()
+        is_likely = entry.card == run.data.card and not entry.options and entry.is_ready()
         if is_likely and _named(name, ()).digest == run.data.digest:
             return name
     return str(run.record.facts["data"])

@@ -17,15 +17,27 @@ from nrl_core.evaluation.reconstruct import why_no_reconstruction
 from nrl_core.evaluation.splits import split_folds, split_labels, why_no_links
 from nrl_core.method import Method
 from nrl_core.parameters import unknown
+from nrl_core.runs.identity import data_name
 from nrl_core.version import VERSION
 
 STANDARD_FOLDS = 10
 LEAST_ANGULAR_DIMENSIONS = 4
 
 
-def content_key(*parts: Any) -> str:
-    """A name for a result. The version is part of it, so that new code never passes off an old result as its own."""
-    return hashlib.sha256(json.dumps([VERSION, *parts], sort_keys=True).encode()).hexdigest()[:16]
+def _hash(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def content_key(subject: Any, *parts: Any) -> str:
+    """A name for a result. The version is part of it, so that new code never passes off an old result as its own.
+
+    Its end stands for the `subject`, such as a run's id or a graph's digest, so that it can be deleted with that.
+    """
+    return f"{_hash(VERSION, subject, *parts)[:16]}-{_hash(subject)[:12]}"
+
+
+def is_about(key: str, subject: str) -> bool:
+    return key.endswith(f"-{_hash(subject)[:12]}")
 
 
 def label_splits(data: Dataset, options: RunOptions) -> list[Split]:
@@ -96,7 +108,7 @@ class Request(Sendable):
 
     @cached_property
     def id(self) -> str:
-        return content_key(self.description)
+        return content_key(data_name(self.data), self.description)
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -123,8 +123,8 @@ def test_a_file_that_is_in_use_is_waited_for_and_not_taken_for_damaged(run, monk
 CHURN = """
 import sys
 from dataclasses import replace
-from nrl_core.archive import unpack
-from nrl_core.store import Store
+from nrl_core.storage.archive import unpack
+from nrl_core.storage.store import Store
 
 run, saved = unpack("tests/exchange/format_1/run.nrl"), Store()
 print(flush=True), input()
@@ -151,7 +151,7 @@ def test_two_processes_save_and_delete_on_the_same_data(home):
 def test_scratch_folders_stay_while_their_process_lives_and_no_longer(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    program = "from nrl_core import scratch; held = scratch.folder(); print(held.name, flush=True); input()"
+    program = "from nrl_core.storage import scratch; held = scratch.folder(); print(held.name, flush=True); input()"
     for ending in (subprocess.Popen.kill, lambda process: process.communicate("\n")):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen([sys.executable, "-c", program], cwd=ROOT, **pipes) as process:
