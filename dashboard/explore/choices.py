@@ -12,8 +12,8 @@ from nrl_core.datasets.catalog import entries
 from nrl_core.errors import InputError
 from nrl_core.evaluation.links import MOST_SUGGESTIONS
 from nrl_core.parameters import Parameters, Value, number
+from nrl_core.runs.identity import DATA_PREFIX
 from nrl_core.runs.request import Request
-from nrl_core.storage.store import DATA_PREFIX
 
 Values = dict[str, Value]
 
