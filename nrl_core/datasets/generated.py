@@ -8,7 +8,7 @@ from nrl_core.base.card import Card
 from nrl_core.base.dataset import Dataset, Labels
 from nrl_core.base.graph import Graph
 from nrl_core.datasets.edges import simple_adjacency
-from nrl_core.datasets.sliders import Communities, Hierarchies, MirroredRoles
+from nrl_core.datasets.sliders import Communities, Hierarchies, MirroredRoles, Rings, TwoTruths
 from nrl_core.datasets.table import numbered_ids
 
 FEATURES = 16
@@ -49,6 +49,42 @@ def mirrored_roles(card: Card, settings: MirroredRoles) -> Dataset:
         Labels(ROLES, np.tile(roles, copies)),
         columns={"copy": Labels(_counted("Copy", copies), np.arange(nodes) // span)},
     )
+
+
+def two_truths(card: Card, settings: TwoTruths) -> Dataset:
+    """Two independent groupings of four: circles, whose edges close triangles, and markets, whose edges close none.
+
+    A high q favours the steps that close a triangle, so it keeps a walk in its circle, and a low q in its market. In
+    both groupings, 1 is nearer to 2 and 4 than to 3, so that two principal components can show all four groups.
+    """
+    rng, cell_size = np.random.default_rng(settings.data_seed), 10
+    cells = np.arange(16 * cell_size).reshape(4, 4, cell_size)
+    circle, market, _ = np.indices(cells.shape).reshape(3, -1)
+    # A market is bipartite: its members from odd circles are linked to those from even ones.
+    blocks = [np.argwhere((market[:, None] == market) & (circle[:, None] % 2 < circle % 2))]
+    for members in cells:
+        for one, another in combinations(range(4), 2):
+            links = settings.circle_links // 2 if another - one == 2 else settings.circle_links
+            left, right = rng.permuted(members[[one, another]], axis=1)
+            blocks += [np.column_stack([left, np.roll(right, shift)]) for shift in range(links)]
+    return Dataset(
+        Graph(simple_adjacency(np.concatenate(blocks), cells.size)),
+        numbered_ids(cells.size),
+        card,
+        Labels(_counted("Circle", 4), circle),
+        columns={"other": Labels(_counted("Market", 4), market)},
+    )
+
+
+def rings(card: Card, settings: Rings) -> Dataset:
+    """Long rings, each joined to the next by one edge. A walk gets round one only if it seldom turns back."""
+    size, nodes = settings.ring_size, settings.ring_size * settings.rings
+    firsts = range(0, nodes, size)
+    pairs = [pair for first in firsts for pair in _ring(first, size)]
+    pairs += [(first, (first + size + size // 2) % nodes) for first in firsts]
+    edges = _with_noise(np.array(pairs), nodes, settings.noise, np.random.default_rng(settings.data_seed))
+    labels = Labels(_counted("Ring", settings.rings), np.arange(nodes) // size)
+    return Dataset(Graph(simple_adjacency(edges, nodes)), numbered_ids(nodes), card, labels)
 
 
 def _clique(first: int, size: int) -> Pairs:

@@ -21,6 +21,20 @@ class MirroredRoles(Parameters):
     data_seed: int = number(0, 0, 9999, SEED_HELP)
 
 
+class TwoTruths(Parameters):
+    circle_links: int = number(
+        6, 2, 10, "How tightly each circle is knit; this tips the balance between circles and markets.", main=True
+    )
+    data_seed: int = number(0, 0, 9999, SEED_HELP)
+
+
+class Rings(Parameters):
+    rings: int = number(4, 2, 12, "How many rings there are.", main=True)
+    ring_size: int = number(24, 6, 100, "How many nodes each ring has.", main=True)
+    noise: float = number(0, 0, 0.5, "Random edges to add, as a share of all edges; they are shortcuts.", main=True)
+    data_seed: int = number(0, 0, 9999, SEED_HELP)
+
+
 class Hierarchies(Parameters):
     graphs: int = number(240, 30, 3000, "How many graphs there are.", main=True, log=True)
     motif_size: int = number(5, 5, 12, "About how many nodes each clique, ring and star has.", main=True)
@@ -31,5 +45,7 @@ class Hierarchies(Parameters):
 SLIDERS: dict[str, type[Parameters]] = {
     "communities": Communities,
     "mirrored_roles": MirroredRoles,
+    "two_truths": TwoTruths,
+    "rings": Rings,
     "hierarchies": Hierarchies,
 }
