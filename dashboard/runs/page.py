@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from dashboard.explore.scores import FIGURES
@@ -17,8 +19,6 @@ from nrl_core.storage import archive
 CHOSEN = "chosen-runs"
 ROW_PIXELS, MOST_ROWS = 34, 15
 COLUMNS = {
-    **{name: st.column_config.TextColumn(name.capitalize()) for name in ("name", "data", "algorithm")},
-    "settings": st.column_config.TextColumn("Settings", width=260, help="What differs from the defaults."),
     **{
         name: st.column_config.NumberColumn(FIGURES[name].label, help=FIGURES[name].help, format="%.3f")
         for name in table.SCORES
@@ -72,6 +72,14 @@ def _actions(chosen: Mapping[str, Record]) -> None:
     st.markdown(f":gray[{literal(what)}]", width="stretch")
 
 
+def _text_columns(frame: pd.DataFrame) -> dict[str, Any]:
+    about = {"settings": "What differs from the defaults."}
+    return {
+        name: st.column_config.TextColumn(name.capitalize(), width=width, help=about.get(name))
+        for name, width in table.text_widths(frame).items()
+    }
+
+
 def _choose(runs: Mapping[str, Record]) -> dict[str, Record]:
     ids = list(runs)
     # The table's selection is by position, so a changed list gets a new table.
@@ -85,12 +93,13 @@ def _choose(runs: Mapping[str, Record]) -> dict[str, Record]:
         st.session_state[CHOSEN] = [ids[row] for row in rows]
 
     chosen = [run_id for run_id in st.session_state.get(CHOSEN, ()) if run_id in runs]
+    frame = table.frame(runs)
     st.dataframe(
-        table.frame(runs),
+        frame,
         height=ROW_PIXELS * min(len(ids), MOST_ROWS) + 36,
         row_height=ROW_PIXELS,
         hide_index=True,
-        column_config=COLUMNS,
+        column_config=_text_columns(frame) | COLUMNS,
         placeholder="",
         key=key,
         on_select=remember,

@@ -11,6 +11,9 @@ from nrl_core.export.recipe import changed_settings
 from nrl_core.runs.imported import method_title
 
 SCORES = ("accuracy", "purity", "nmi", "modularity", "link_auc")
+TEXTS = ("name", "data", "algorithm", "settings")
+TEXT_PIXELS, LETTER_PIXELS, PADDING_PIXELS = 720, 7, 20
+"""The room beside the scores at 1366 pixels, and what a cell takes."""
 
 
 def title(record: Record) -> str:
@@ -43,3 +46,20 @@ def frame(runs: Mapping[str, Record]) -> pd.DataFrame:
     ]
     table = pd.DataFrame(rows, index=list(runs)).dropna(axis="columns", how="all")
     return table if table["name"].any() else table.drop(columns="name")
+
+
+def text_widths(table: pd.DataFrame) -> dict[str, int]:
+    """In pixels. Each column of text gets what its longest entry needs; where room is short, the longest share it.
+
+    Left to itself, the grid sizes a column by its usual entry, which cuts the few runs that have a name.
+    """
+    needs = {
+        name: LETTER_PIXELS * max(len(name), int(table[name].str.len().max())) + PADDING_PIXELS
+        for name in TEXTS
+        if name in table
+    }
+    widths, room = {}, TEXT_PIXELS
+    for place, name in enumerate(sorted(needs, key=needs.__getitem__)):
+        widths[name] = min(needs[name], room // (len(needs) - place))
+        room -= widths[name]
+    return widths

@@ -53,6 +53,14 @@ def test_format_1_still_opens(home):
         assert run.record.arrays["clusters"].tolist() in ([0, 0, 0, 1, 1, 1], [1, 1, 1, 0, 0, 0])
 
 
+def test_a_long_name_gets_the_room_that_other_columns_do_not_need(run):
+    Store().rename_run(run.id, name := "The run for the slides of Tuesday's lecture")
+    widths = table.text_widths(table.frame(Store().listing("runs")))
+    assert widths["name"] >= len(name) * table.LETTER_PIXELS > 2 * widths["settings"]
+    Store().rename_run(run.id, "W" * 100)
+    assert sum(table.text_widths(table.frame(Store().listing("runs"))).values()) == table.TEXT_PIXELS
+
+
 def test_renaming_keeps_the_order_and_the_result(run):
     later = nrl.run("karate", "svd", dimensions=3, seed=2, tasks=[])
     Store().rename_run(run.id, "  First\n try ")
