@@ -1,6 +1,6 @@
 """The first rows of each table, under boxes that show what was understood and let the user correct it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -9,15 +9,37 @@ import streamlit as st
 from dashboard.data.draft import Draft
 from dashboard.shared.choosing import distinct
 from dashboard.shared.text import literal
-from nrl_core.datasets.options import NO_COLUMN
+from nrl_core.datasets.options import NO_COLUMN, ReadOptions
 
 MOST_LISTED_FEATURES = 40
 MOST_PREVIEW_COLUMNS = 30
-PREVIEW_ROWS, ROW_PIXELS = 4, 28
+PREVIEW_ROWS, ROW_PIXELS, BOX_PIXELS = 3, 28, 230
 AUTOMATIC = {None: "Automatic"}
-LAYOUTS = {"edges": "An edge in each row", "matrix": "An adjacency matrix", "vectors": "A vector in each row"}
+YES_OR_NO = {False: "No", True: "Yes"}
+LAYOUTS = {"edges": "Edges, one a row", "lists": "Lists of neighbours", "matrix": "A matrix", "vectors": "Vectors"}
 SEPARATORS = {",": "Comma", "\t": "Tab", ";": "Semicolon", "|": "Bar", " ": "Spaces"}
-HEADERS = {True: "Column names", False: "Data"}
+NEGATIVES = {"drop": "Drop those edges", "absolute": "Take their size", "ignore": "Ignore the weights"}
+ENCODINGS = {
+    "cp1252": "Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "cp932": "Japanese",
+    "euc_jp": "Japanese, Unix",
+    "cp949": "Korean",
+    "mac_roman": "Western, Mac",
+    "cp850": "Western, DOS",
+    "iso8859_2": "Central European, Unix",
+    "koi8_r": "Cyrillic, Unix",
+}
 
 
 def bound(draft: Draft, name: str, convert: Callable[[Any], Any] = lambda value: value) -> dict[str, Any]:
@@ -26,17 +48,21 @@ def bound(draft: Draft, name: str, convert: Callable[[Any], Any] = lambda value:
     return {"key": key, "on_change": lambda: draft.correct(name, convert(st.session_state[key]))}
 
 
-def _box(draft: Draft, name: str, label: str, choices: Mapping[Any, str], help: str | None = None) -> None:
-    choices = distinct(choices)
-    values, current = list(choices), getattr(draft.reading.options, name)
+def _title(name: str) -> str:
+    """The reader's advice calls each control by this."""
+    return str(ReadOptions.model_fields[name].title)
+
+
+def _box(draft: Draft, name: str, choices: Mapping[Any, str], help: str | None = None, **look: Any) -> None:
+    values, labels = list(choices), list(distinct(choices).values())
+    current = getattr(draft.reading.options, name)
     index = values.index(current) if current in values else None
-    wiring = bound(draft, name, lambda place: None if place is None else values[place])
-    st.selectbox(label, range(len(values)), index, lambda place: choices[values[place]], help=help, **wiring)
+    wiring = bound(draft, name, lambda label: None if label is None else values[labels.index(label)])
+    st.selectbox(_title(name), labels, index, help=help, placeholder="Automatic", **wiring, **look)
 
 
-def _column_box(draft: Draft, name: str, label: str, columns: list[str], none: str = "", help: str = "") -> None:
-    choices = ({NO_COLUMN: none} if none else {}) | {column: column for column in columns}
-    _box(draft, name, label, choices, help or None)
+def _column_box(draft: Draft, name: str, columns: Sequence[str], none: str = "", help: str | None = None) -> None:
+    _box(draft, name, ({NO_COLUMN: none} if none else {}) | {column: column for column in columns}, help)
 
 
 def _preview(name: str, frame: pd.DataFrame) -> None:
@@ -51,14 +77,41 @@ def _heading(title: str, file_name: str) -> None:
 
 def _table_options(draft: Draft) -> None:
     with st.popover("Columns look wrong?", type="tertiary", key="data-table-options"), st.container(width=260):
-        _box(
-            draft, "read_as", "The table holds", AUTOMATIC | LAYOUTS, "Vectors are linked to their nearest neighbours."
-        )
-        _box(draft, "separator", "Columns are split by", AUTOMATIC | SEPARATORS)
-        _box(draft, "header", "The first row holds", AUTOMATIC | HEADERS)
+        about = "In a list, the first cell is linked to each of the others. Vectors are linked to their nearest."
+        _box(draft, "read_as", AUTOMATIC | LAYOUTS, about)
+        _box(draft, "separator", AUTOMATIC | SEPARATORS)
+        _box(draft, "header", AUTOMATIC | YES_OR_NO)
+        if draft.has_node_file or draft.reading.options.node_sheet:
+            _box(draft, "node_header", AUTOMATIC | YES_OR_NO)
         if draft.has_node_file:
-            _box(draft, "node_header", "The node table's first row holds", AUTOMATIC | HEADERS)
             st.button("Swap the two files", on_click=draft.swap, icon=":material/swap_horiz:")
+
+
+def _special_options(draft: Draft) -> None:
+    """The controls that few files need, each shown only for those."""
+    options, sheets = draft.reading.options, {title: title for title in draft.reading.sheets}
+    if not (sheets or options.encoding or options.negative):
+        return
+    with st.container(horizontal=True, gap="small"):
+        if sheets:
+            _box(draft, "sheet", sheets | {"all": "All sheets of edges"}, width=BOX_PIXELS)
+        if sheets and not draft.has_node_file:
+            _box(draft, "node_sheet", {NO_COLUMN: "None"} | sheets, width=BOX_PIXELS)
+        if options.encoding:
+            named = {codec: f"{script} ({codec})" for codec, script in ENCODINGS.items()}
+            about = "The text is not Unicode. If its letters look wrong, choose the script that it is written in."
+            _box(draft, "encoding", {options.encoding: options.encoding} | named, about, width=BOX_PIXELS)
+        if options.negative:
+            _box(draft, "negative", NEGATIVES, width=BOX_PIXELS)
+
+
+def _edge_columns(draft: Draft, columns: list[str]) -> None:
+    _column_box(draft, "source_column", columns)
+    _column_box(draft, "target_column", columns)
+    if len(columns) > 2:
+        _column_box(draft, "weight", columns, "None", "A larger number means a stronger tie.")
+        _column_box(draft, "time", columns, "None", "With times, links can be tested on the latest edges.")
+        _column_box(draft, "edge_label", columns, "None", "A kind of tie, to be predicted.")
 
 
 def _edges(draft: Draft) -> None:
@@ -68,16 +121,16 @@ def _edges(draft: Draft) -> None:
         _heading("Edges", f"the nearest rows of {draft.files[0].name}" if is_vectors else draft.files[0].name)
         if reading.options.read_as or reading.error or draft.has_node_file:
             _table_options(draft)
-    with st.container(horizontal=True, gap="small"):
+    _special_options(draft)
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
         if is_vectors:
-            st.slider("Neighbours of each row", 1, 100, reading.options.neighbours, **bound(draft, "neighbours"))
+            st.slider(_title("neighbours"), 1, 100, reading.options.neighbours, **bound(draft, "neighbours"))
         elif columns:
-            _column_box(draft, "source_column", "Source", columns)
-            _column_box(draft, "target_column", "Target", columns)
-            _column_box(draft, "weight", "Weight", columns, "No weights", "A larger number means a stronger tie.")
-            _column_box(draft, "edge_label", "Edge class", columns, "No classes", "A kind of tie, to be predicted.")
+            _edge_columns(draft, columns)
         if is_vectors or columns:
-            _box(draft, "directed", "Direction", {False: "Undirected", True: "Directed"})
+            _box(draft, "directed", YES_OR_NO, width=84)
+        if columns:
+            _box(draft, "two_mode", YES_OR_NO, "Such as users and films: every edge joins one of each.", width=140)
     if reading.edge_preview is not None:
         _preview("edges", reading.edge_preview)
 
@@ -99,15 +152,15 @@ def _nodes(draft: Draft, preview: pd.DataFrame) -> None:
     _heading("Nodes", draft.files[-1].name)
     first, second, third, rest = st.columns([1, 1, 1, 2], gap="small", vertical_alignment="bottom")
     with first:
-        if draft.has_node_file or is_vectors:
-            _column_box(draft, "id_column", "Id", columns, "Row numbers" if is_vectors else "")
+        if draft.has_node_file or is_vectors or draft.reading.options.node_sheet:
+            _column_box(draft, "id_column", columns, "Row numbers" if is_vectors else "")
         else:
             st.selectbox("Id", ["The file's own"], disabled=True)
     with second:
-        _column_box(draft, "name_column", "Name to show", columns, "The id")
+        _column_box(draft, "name_column", columns, "The id")
     with third:
         about = "The classes that colour the pictures and judge the scores. Other columns can colour them too."
-        _column_box(draft, "label", "Label", columns, "No labels", about)
+        _column_box(draft, "label", columns, "No labels", about)
     with rest:
         _features(draft)
     _preview("nodes", preview)

@@ -1,20 +1,18 @@
 """The graph that is being brought in: its files, the user's corrections and the reading. Free of Streamlit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import PurePath
-from typing import Any
+from typing import Any, Self
 
+from dashboard.data import roles
 from nrl_core.datasets import File, Reading, ReadOptions, read
-from nrl_core.datasets.files import open_file
-from nrl_core.datasets.formats.spreadsheets import EDGE_NAME, NODE_NAME
-from nrl_core.datasets.formats.tu import tu_prefixes
+from nrl_core.datasets.advice import QuestionError
 from nrl_core.errors import InputError
 
 PASTED = "Pasted edges"
 NODE_CHOICES = ("id_column", "name_column", "label", "features")
-EDGE_CHOICES = ("source_column", "target_column", "weight", "edge_label")
+EDGE_CHOICES = ("source_column", "target_column", "weight", "time", "edge_label")
 UNSETTLES = {
     **dict.fromkeys(("read_as", "separator", "header"), (*EDGE_CHOICES, *NODE_CHOICES)),
     "node_header": NODE_CHOICES,
@@ -23,52 +21,45 @@ UNSETTLES = {
 Reader = Callable[[Any, Any, ReadOptions], Reading]
 
 
-def _is_collection(files: Sequence[File]) -> bool:
-    return bool(tu_prefixes({file.name: partial(open_file, file) for file in files}))
-
-
-def _awkwardness(reading: Reading) -> tuple[bool, int, int]:
-    """Read as edges, a node table turns its names or classes into extra nodes; and it has fewer rows."""
-    data = reading.dataset
-    return (True, 0, 0) if data is None else (False, data.graph.nodes, -data.graph.edges)
-
-
-def graph_first(files: Sequence[File], read: Reader = read) -> list[File]:
-    """Of two files, the graph and then the node table: by their names, or else by which way round reads better."""
-    if len(files) != 2 or _is_collection(files):
-        return list(files)
-    hints = [bool(EDGE_NAME.search(file.name)) - bool(NODE_NAME.search(file.name)) for file in files]
-    if hints[0] != hints[1]:
-        return list(files if hints[0] > hints[1] else files[::-1])
-    # A bad weight must not count against the right way round.
-    unweighted = ReadOptions(weight="")
-    return min(list(files), list(files[::-1]), key=lambda pair: _awkwardness(read(pair[0], pair[1], unweighted)))
-
-
 @dataclass
 class Draft:
     files: list[File] = field(default_factory=list)
+    """The graph and then its node table, if any; or the files of a collection."""
     corrections: dict[str, Any] = field(default_factory=dict)
-    edition: int = 0
-    """Part of the widgets' keys, so that they show the newest reading."""
-    inputs_edition: int = 0
-    """Part of the keys of the drop zone and the paste box, which a new key empties."""
     title: str = ""
     read: Reader = read
+    refusal: str = ""
+    """Why the last drop was not taken, if so."""
+    edition: int = 0
+    """Part of the widgets' keys, so that they show the newest reading."""
     _reading: Reading | None = None
 
     @property
     def has_node_file(self) -> bool:
-        return len(self.files) == 2 and not _is_collection(self.files)
+        return len(self.files) == 2 and not roles.collections(self.files)
 
-    def use(self, files: Sequence[File]) -> None:
-        """Corrections to the edges outlast adding or removing a node table."""
-        files = graph_first(sorted(files, key=lambda file: file not in self.files[:1]), self.read)
-        if files[:1] == self.files[:1]:
-            self._forget(("node_header", *NODE_CHOICES))
-        else:
+    def unread(self) -> Self:
+        """A copy of what the user gave, without the memory that its reading takes."""
+        return type(self)(list(self.files), dict(self.corrections), self.title, self.read)
+
+    def use(self, dropped: Sequence[File]) -> None:
+        """Take in a drop. Corrections and the name outlast a corrected file, but not another graph."""
+        try:
+            files = roles.arranged(self.files, dropped, self._node_likeness)
+        except InputError as error:
+            self.refusal = f"{error} It was left out."
+            return
+        if not (self.files and any(roles.revises(file, self.files[0]) for file in files[:1])):
             self.corrections, self.title = {}, ""
         self.files = files
+        self._changed()
+        self._forget_lost_choices()
+
+    def remove(self, place: int) -> None:
+        del self.files[place]
+        if place == 0:
+            self.corrections, self.title = {}, ""
+        self._forget(("node_header", *NODE_CHOICES))
         self._changed()
 
     def swap(self) -> None:
@@ -82,8 +73,14 @@ class Draft:
         if value is not None:
             self.corrections[name] = value
         for one, other in (EDGE_CHOICES[:2], EDGE_CHOICES[1::-1]):
-            if name == one and value == getattr(before, other):
+            if name == one and value is not None and value == getattr(before, other):
                 self.corrections[other] = getattr(before, one)
+        self._changed()
+        self._forget_lost_choices()
+
+    def answer(self, options: Mapping[str, Any]) -> None:
+        """Settle the reader's question with one of its answers."""
+        self.corrections |= options
         self._changed()
 
     def undo(self) -> None:
@@ -91,14 +88,14 @@ class Draft:
         self._changed()
 
     def clear(self) -> None:
-        self.use([])
-        self.inputs_edition += 1
+        self.files, self.title = [], ""
+        self.undo()
 
     @property
     def reading(self) -> Reading:
         if self._reading is None:
             options, files = ReadOptions.parse(self.corrections), self.files
-            if _is_collection(files):
+            if roles.collections(files):
                 self._reading = self.read(files, None, options)
             elif len(files) > 2:
                 problem = f"There are {len(files)} files; keep one with the edges, and at most one table of nodes."
@@ -111,14 +108,43 @@ class Draft:
     def source(self) -> dict[str, Any] | None:
         """How `load` would read the same files, where it can."""
         name = self.files[0].name
-        if name == PASTED or _is_collection(self.files):
+        if name == PASTED or roles.collections(self.files):
             return None
         nodes = {"nodes": self.files[1].name} if self.has_node_file else {}
         return {"name": name if PurePath(name).suffix else f"./{name}", "options": nodes | self.corrections}
+
+    def _node_likeness(self, file: File) -> float:
+        reading = self.read(file, None, ReadOptions(weight=""))
+        rows = reading.edge_preview
+        if rows is None:
+            if reading.error and not isinstance(reading.error, QuestionError):
+                raise reading.error
+            return 1 if reading.options.read_as == "vectors" else -1
+        first, second = (set(rows.iloc[:, column]) for column in (0, min(1, rows.shape[1] - 1)))
+        return 1 if len(first) == len(rows) and (not first & second or 2 * len(second) < len(first)) else -1
+
+    def _forget_lost_choices(self) -> None:
+        """A corrected file, or another sheet, may lack a column that was chosen."""
+        while self.corrections and self.reading.error:
+            offered = dict.fromkeys(EDGE_CHOICES, self.reading.edge_columns)
+            offered |= dict.fromkeys(NODE_CHOICES, self.reading.node_columns)
+            offered |= dict.fromkeys(
+                ("sheet", "node_sheet"), [*self.reading.sheets, "all"] if self.reading.sheets else []
+            )
+            lost = [name for name, value in self.corrections.items() if _is_lost(value, offered.get(name))]
+            if not lost:
+                return
+            self._forget(lost)
+            self._changed()
 
     def _forget(self, names: Sequence[str]) -> None:
         self.corrections = {name: value for name, value in self.corrections.items() if name not in names}
 
     def _changed(self) -> None:
-        self._reading = None
+        self._reading, self.refusal = None, ""
         self.edition += 1
+
+
+def _is_lost(value: Any, offered: Iterable[str] | None) -> bool:
+    chosen = value if isinstance(value, tuple) else (value,)
+    return bool(offered) and not set(chosen) <= {"", "none", *(offered or ())}

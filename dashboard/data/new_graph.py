@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboard.data import corrections, overview
-from dashboard.data.draft import PASTED, Draft
-from dashboard.server import file_tasks, visitor
-from dashboard.shared import links
-from dashboard.shared.text import listed, literal, shortened
+from dashboard.data import corrections, files, overview
+from dashboard.data.draft import Draft
+from dashboard.server import visitor
+from dashboard.shared import links, saved
+from dashboard.shared.text import literal
 from nrl_core.base.dataset import Dataset
-from nrl_core.datasets import File
-from nrl_core.errors import StoreError
+from nrl_core.datasets.advice import QuestionError, for_page
 from nrl_core.storage.store import MOST_NAME_LETTERS
 
 GUIDE = """
@@ -37,24 +36,6 @@ matrix; a table of vectors; a zip in TU layout for a collection of graphs. Any o
 """
 
 
-def _inputs(draft: Draft) -> None:
-    drop, paste = (f"data-{name}-{draft.inputs_edition}" for name in ("drop", "paste"))
-
-    def take() -> None:
-        files = [file_tasks.as_file(upload) for upload in st.session_state.get(drop) or ()]
-        text = st.session_state.get(paste, "")
-        draft.use([*files, *([File(PASTED, text.encode(errors="replace"))] if text.strip() else [])])
-
-    label = "Drop your edges here, with a table of nodes if you have one"
-    dropped = st.file_uploader(label, accept_multiple_files=True, key=drop, on_change=take)
-    with st.expander("Or paste edges", type="compact"), st.form("paste", border=False):
-        text = st.text_area("Edges", key=paste, placeholder="Ana, Bo\nBo, Cy\nCy, Ana", label_visibility="collapsed")
-        st.form_submit_button("Read these edges", on_click=take)
-    # The browser empties both when another page is visited, but the draft stays.
-    if draft.files and not dropped and not text.strip():
-        st.caption(f"Still showing {literal(shortened(listed([file.name for file in draft.files]), 120))}.")
-
-
 def _part(draft: Draft) -> None:
     options = draft.reading.options
     with st.expander("Keep only a part", type="compact", key="data-part"):
@@ -72,17 +53,19 @@ def _finish(draft: Draft, data: Dataset) -> None:
     draft.title = "" if typed == usual else typed
     if st.button("Open in Explore", type="primary", icon=":material/arrow_forward:", width="stretch"):
         named = replace(data, card=replace(data.card, title=draft.title or usual))
-        try:
+        with saved.errors_shown():
             links.open_data(visitor.store().save_data(named, uploaded=True, source=draft.source), data.level)
-        except StoreError as error:
-            st.error(literal(str(error)))
 
 
 def _problem(draft: Draft) -> None:
-    sentence, offers_weights, _ = str(draft.reading.error).partition(" with weight=none")
-    st.error(literal(sentence + ("." if offers_weights else "")), icon=":material/error:")
-    if offers_weights:
-        st.button("Ignore the weights", on_click=draft.correct, args=("weight", ""), type="primary")
+    error = draft.reading.error
+    if not isinstance(error, QuestionError):
+        st.error(literal(for_page(str(error))), icon=":material/error:")
+        return
+    st.warning(literal(for_page(error.question)), icon=":material/help:")
+    with st.container(horizontal=True, key="data-answers"):
+        for place, answer in enumerate(error.answers):
+            st.button(literal(answer.text), f"data-answer-{place}", on_click=draft.answer, args=(answer.options,))
 
 
 def _shape(data: Dataset) -> overview.Shape:
@@ -93,10 +76,15 @@ def _shape(data: Dataset) -> overview.Shape:
 
 
 def show() -> None:
-    draft: Draft = st.session_state.setdefault("data-draft", Draft(read=file_tasks.read))
-    left, right = st.columns([1, 2.6], gap="large")
+    draft = files.current_draft()
+    _show(draft)
+    files.keep_for_reload(draft)
+
+
+def _show(draft: Draft) -> None:
+    left, right = st.columns([1, 2.9], gap="medium")
     with left:
-        _inputs(draft)
+        files.show(draft)
     if not draft.files:
         right.container(width=560).markdown(GUIDE)
         return

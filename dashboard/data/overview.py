@@ -8,12 +8,14 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.explore.tabs.picking import CHART_CONFIG
-from dashboard.shared.text import literal
+from dashboard.shared.text import in_markup, literal, shortened
 from nrl_core.base.dataset import Dataset
+from nrl_core.datasets.advice import for_page
 from nrl_core.datasets.parts import components
 from nrl_core.view.colouring import BLUE
 
 MOST_BARS = 60
+HOMOPHILY = "The share of edges that join two nodes of one class. Near chance, the edges say little about the classes."
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,30 +42,39 @@ def _degree_chart(degrees: np.ndarray) -> go.Figure:
         figure.update_xaxes(type="log", dtick=1).update_yaxes(type="log", dtick=1)
     figure.update_xaxes(title={"text": "Degree (neighbours of a node)", "standoff": 4}, fixedrange=True)
     figure.update_yaxes(title={"text": "Nodes", "standoff": 4}, fixedrange=True)
-    return figure.update_layout(height=160, margin={"l": 48, "r": 0, "t": 4, "b": 0})
+    return figure.update_layout(height=150, margin={"l": 48, "r": 0, "t": 4, "b": 0})
+
+
+def _cell(name: str, figure: str, beside: str = "", about: str = "") -> str:
+    inside = f"<small>{name}</small><b>{figure}<small>{in_markup(beside)}</small></b>"
+    return f'<div data-count="{name}" title="{about}">{inside}</div>'
 
 
 def _counts(data: Dataset, sizes: np.ndarray) -> None:
     counts = data.summary()
-    kinds = ", ".join(
-        ["directed" if counts["directed"] else "undirected", *(["weighted"] if counts["weighted"] else [])]
-    )
-    cells = [("Graphs", counts["graphs"], "")] if data.level == "graph" else []
-    cells += [("Nodes", counts["nodes"], ""), ("Edges", counts["edges"], kinds)]
-    cells += [("Self-loops", counts["self_loops"], "")] if counts["self_loops"] else []
+    sides = " + ".join(f"{size:,} {shortened(name, 14)}" for name, size in counts["sides"].items())
+    kinds = ["directed" if counts["directed"] else "undirected"]
+    kinds += [word for word, fact in (("weighted", "weighted"), ("timed", "edge_times")) if counts[fact]]
+    cells = [_cell("Graphs", f"{counts['graphs']:,}")] if data.level == "graph" else []
+    cells += [_cell("Nodes", f"{counts['nodes']:,}", sides), _cell("Edges", f"{counts['edges']:,}", ", ".join(kinds))]
+    if counts["self_loops"]:
+        cells.append(_cell("Self-loops", f"{counts['self_loops']:,}"))
     if data.level == "node":
-        cells.append(("Components", len(sizes), f"largest has {sizes.max():,} nodes" if len(sizes) > 1 else ""))
-    cells += [("Classes", counts["classes"], ""), ("Features", counts["features"], "")]
-    row = "".join(
-        f'<div data-count="{name}"><small>{name}</small><b>{count:,}<small>{beside}</small></b></div>'
-        for name, count, beside in cells
-    )
-    st.html(f'<div class="nrl-scores">{row}</div>')
+        largest = f"largest has {sizes.max():,} nodes" if len(sizes) > 1 else ""
+        cells.append(_cell("Components", f"{len(sizes):,}", largest))
+    cells += [_cell("Classes", f"{counts['classes']:,}"), _cell("Features", f"{counts['features']:,}")]
+    if data.homophily:
+        within, by_chance = data.homophily
+        cells.append(_cell("Homophily", f"{within:.2f}", f"chance {by_chance:.2f}", HOMOPHILY))
+    st.html(f'<div class="nrl-scores">{"".join(cells)}</div>')
 
 
 def show(data: Dataset, shape: Shape) -> None:
     _counts(data, shape.component_sizes)
-    left, right = st.columns(2, gap="medium")
+    left, right = st.columns([2, 3], gap="medium")
     left.plotly_chart(shape.chart, config=CHART_CONFIG, key="degrees")
-    notes = "\n".join(f"- {literal(note)}" for note in data.notes)
-    right.markdown(f"**Merged, dropped or assumed**\n{notes}" if notes else ":gray[Nothing was merged or dropped.]")
+    with right.container(key="data-notes", gap="xxsmall"):
+        if data.how_read:
+            st.markdown(literal(data.how_read))
+        notes = "\n".join(f"- {literal(for_page(note))}" for note in data.notes)
+        st.markdown(notes or ":small[:gray[Nothing was merged or dropped.]]")

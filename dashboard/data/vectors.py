@@ -38,7 +38,7 @@ def _score(request: Request) -> None:
 
 
 def show() -> None:
-    left, right = st.columns([1, 2.6], gap="large")
+    left, right = st.columns([1, 2.9], gap="medium")
     right.container(width=560).markdown(GUIDE)
     with left:
         name = choosing.choose("The graph that they belong to", sources.titles(), None, "vectors-graph")
