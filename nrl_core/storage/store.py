@@ -15,7 +15,6 @@ from nrl_core.base.record import MANIFEST, Record, amend, failure, remove
 from nrl_core.datasets.arrays import from_arrays, to_arrays
 from nrl_core.datasets.catalog import entries
 from nrl_core.errors import DamagedError, StoreError
-from nrl_core.runs.identity import DATA_PREFIX as DATA_PREFIX
 from nrl_core.runs.identity import SavedDataset, data_name, saved_folder
 from nrl_core.runs.request import Request, is_about
 from nrl_core.runs.run import Run

@@ -40,7 +40,8 @@ def assert_whole(run, stored, folder):
 @pytest.mark.parametrize(("release", "count"), [("format_1", 1), ("release_0_2", 5)])
 def test_every_run_lists_opens_travels_and_exports(release, count, home):
     shutil.unpack_archive(HERE / release / "home.zip", home)
-    assert len(table.frame(listed := Store().listing("runs"))) == count
+    listed = Store().listing("runs")
+    assert len(table.frame(listed)) == count
     with zipfile.ZipFile(HERE / release / "home.zip") as stored:
         for run_id in listed:
             assert_whole(run := Store().open_run(run_id), stored, f"owners/local/runs/{run_id}")
