@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from nrl_core.algorithms.costs import Costed
 from nrl_core.algorithms.kernels.costs import Counting
-from nrl_core.method import Inputs, Step
+from nrl_core.method import Departure, Inputs, Step
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
@@ -16,11 +16,22 @@ if TYPE_CHECKING:
     from nrl_core.algorithms.kernels.shared.kernel_pca import Stage
     from nrl_core.base.graph import Graph
 
+COSINE = Departure(
+    "The kernel is divided by √(k(G, G) k(H, H)), so that a graph's size does not count. The paper defines it without.",
+    off={"normalise": False},
+)
+VECTORS = Departure(
+    "The vectors are the leading principal components of the counts, and are for pictures and clusters. The paper has "
+    "only the kernel, which is what the SVM here classifies by."
+)
+
 LabelSource = Literal["given", "degree", "none"]
 
 
 def dimensions_field(default: int) -> Any:
-    return number(default, 2, 128, "How many numbers describe each graph.", log=True)
+    return number(
+        default, 2, 128, "The most numbers that describe a graph; fewer if the graphs differ in fewer ways.", log=True
+    )
 
 
 def labels_field() -> Any:
@@ -43,7 +54,7 @@ class KernelMethod(Costed):
     dimensions: int = dimensions_field(32)
     normalise: bool = normalise_field(True)
     gaussian: bool = gaussian_field(False)
-    sharpness: float = number(1, 0.1, 100, "A sharper Gaussian heeds only the most similar graphs.", log=True)
+    sharpness: float = number(1, 0.1, 100, "With the Gaussian on: a sharper one heeds only similar graphs.", log=True)
 
     @property
     def similarity(self) -> Similarity:

@@ -135,3 +135,16 @@ def test_graphlet_shares_give_the_papers_kernel(last_step, molecules):
     np.testing.assert_allclose(
         last_step("graphlet_kernel", molecules[:6], scale="share", **COSINE).gram, cosines(expected)
     )
+
+
+def test_the_graphlet_kernel_runs_the_equation_on_its_card_or_with_the_preset_the_papers(last_step, collect, molecules):
+    counts = graphlet_counts(collect(molecules))
+    features = np.log1p(np.column_stack(list(counts.values())))
+    squares = np.square(features[:, None] - features).sum(axis=2)
+    np.testing.assert_allclose(last_step("graphlet_kernel", molecules).gram, np.exp(-squares / squares.mean()))
+
+    fours = np.column_stack([count for shape, count in counts.items() if len(shape) == 4])
+    shares = fours / fours.sum(axis=1, keepdims=True)
+    products = shares @ shares.T
+    papers = last_step("graphlet_kernel", molecules, preset="paper").gram
+    np.testing.assert_allclose(papers, products / products.diagonal().mean())

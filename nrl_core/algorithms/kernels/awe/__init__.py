@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from nrl_core.algorithms.kernels import costs
 from nrl_core.algorithms.kernels.base import KernelMethod, gaussian_field, normalise_field
-from nrl_core.method import Info, Inputs, Step
+from nrl_core.method import Departure, Info, Inputs, Step
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
@@ -19,10 +19,8 @@ if TYPE_CHECKING:
 class AnonymousWalks(KernelMethod):
     """Both of the paper's embeddings, from sampled walks. Node labels are ignored.
 
-    The feature-based one is each graph's distribution over the patterns. It is compared by its square root (the
-    Hellinger distance), where the paper uses the shares themselves. The data-driven one learns a vector per graph that
-    predicts the graph's patterns, by negative sampling; the paper also gives the predictor other walks from the same
-    node. Either then goes to an SVM, by default through a Gaussian.
+    The feature-based one is each graph's distribution over the patterns. The data-driven one learns a vector per graph
+    that predicts the graph's patterns. Either then goes to an SVM, by default through a Gaussian.
 
     Sampling noise limits the accuracy, so the presets draw more walks. On validation graphs, `precise` and `learned`
     did best for IMDB-BINARY, and `precise-sharp` and `learned-slowly` for IMDB-MULTI.
@@ -33,7 +31,8 @@ class AnonymousWalks(KernelMethod):
         idea="Random walks forget their nodes' names and keep only when they return; the patterns describe the graph.",
         when="The graphs have no node labels, and their shape alone should tell them apart.",
         paper="Ivanov and Burnaev, Anonymous Walk Embeddings, ICML 2018",
-        equation=r"(a, b, c, b, d) \mapsto (1, 2, 3, 2, 4), \quad f_G[w] = \Pr(\text{a walk in } G \text{ maps to } w)",
+        equation=r"(a, b, c, b, d) \mapsto (1, 2, 3, 2, 4), \quad"
+        r" f_G[w] = \sqrt{\Pr(\text{a walk in } G \text{ maps to } w)}",
         level="graph",
         uses=frozenset({"weights"}),
         presets={
@@ -42,6 +41,21 @@ class AnonymousWalks(KernelMethod):
             "learned": {"variant": "data-driven", "walks_per_graph": 20_000},
             "learned-slowly": {"variant": "data-driven", "walks_per_graph": 20_000, "learning_rate": 0.005},
         },
+        departures=(
+            Departure(
+                "The feature-based embedding is the square root of each pattern's share, so that graphs are compared "
+                "by the Hellinger distance, and the vectors shown are its principal components. The paper uses the "
+                "shares themselves."
+            ),
+            Departure(
+                "The data-driven variant predicts a walk from the graph's vector alone, by negative sampling. The "
+                "paper also gives the predictor other walks from the same node."
+            ),
+            Departure(
+                "The number of walks is a setting, and their length counts nodes. The paper derives the number from a "
+                "bound on the error, and counts edges."
+            ),
+        ),
     )
 
     variant: Literal["feature-based", "data-driven"] = choice(

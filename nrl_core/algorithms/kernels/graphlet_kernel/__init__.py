@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
 from nrl_core.algorithms.kernels import costs
-from nrl_core.algorithms.kernels.base import KernelMethod, dimensions_field, gaussian_field, normalise_field
-from nrl_core.method import Info
+from nrl_core.algorithms.kernels.base import VECTORS, KernelMethod, dimensions_field, gaussian_field, normalise_field
+from nrl_core.method import Departure, Info
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
@@ -16,12 +16,9 @@ if TYPE_CHECKING:
 
 
 class Graphlet(KernelMethod):
-    """Induced subgraphs of up to four nodes, connected or not, counted exactly where the paper samples.
+    """Induced subgraphs of up to four nodes, connected or not.
 
-    The paper's kernel is `scale=share`, `gaussian=false`: each shape's share of all sets of `size` nodes. In a sparse
-    graph nearly all those sets are empty, and the shapes that matter vanish beside them. So the default takes the
-    logarithm of each count, for every size up to `size`. Node labels are ignored. It refuses graphs that are both
-    large and dense, such as a clique of over a thousand nodes.
+    Node labels are ignored. It refuses graphs that are both large and dense, such as a clique of over a thousand nodes.
     """
 
     info = Info(
@@ -30,8 +27,27 @@ class Graphlet(KernelMethod):
         when="The graphs are small and have no node labels, and local shapes such as triangles matter.",
         paper="Shervashidze, Vishwanathan, Petri, Mehlhorn and Borgwardt, Efficient Graphlet Kernels for Large Graph"
         " Similarity, AISTATS 2009",
-        equation=r"f_G[g] = \big|\{S \subseteq V_G : G[S] \cong g\}\big|, \quad k(G, H) = f_G^\top f_H",
+        equation=r"f_G[g] = \log\big(1 + |\{S \subseteq V_G : G[S] \cong g\}|\big), \quad"
+        r" k(G, H) = \exp\big({-\gamma} \lVert f_G - f_H \rVert^2\big)",
         level="graph",
+        departures=(
+            Departure(
+                "The features are the logarithms of the counts, for every size of shape up to the largest. The paper "
+                "takes each shape's share among the sets of one size, and in a sparse graph nearly all those sets "
+                "have no edge.",
+                off={"scale": "share"},
+            ),
+            Departure(
+                "Graphs are compared by a Gaussian, whose γ is the sharpness over the mean squared distance. The "
+                "paper takes the inner product.",
+                off={"gaussian": False},
+            ),
+            Departure(
+                "Shapes of up to four nodes are counted exactly. The paper also has shapes of five, and estimates "
+                "counts by sampling."
+            ),
+            VECTORS,
+        ),
     )
 
     size: int = number(4, 3, 4, "How many nodes the largest shape has.", main=True)

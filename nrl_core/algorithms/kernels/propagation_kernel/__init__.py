@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.kernels import costs
-from nrl_core.algorithms.kernels.base import KernelMethod, LabelSource, labels_field
-from nrl_core.method import Info
+from nrl_core.algorithms.kernels.base import COSINE, VECTORS, KernelMethod, LabelSource, labels_field
+from nrl_core.method import Departure, Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Propagation(KernelMethod):
     """Label diffusion with the paper's hash for total variation, drawn afresh in each round from the seed.
 
-    Only discrete labels diffuse, not continuous attributes. A node without neighbours keeps its label.
+    A node without neighbours keeps its label.
 
     The `gaussian` preset keeps the graphs' sizes and puts a Gaussian on the bin counts. It did best on validation
     graphs, averaged over MUTAG, PTC_MR, PROTEINS and NCI1.
@@ -31,10 +31,19 @@ class Propagation(KernelMethod):
         paper="Neumann, Garnett, Bauckhage and Kersting, Propagation Kernels: Efficient Graph Kernels from Propagated"
         " Information, Machine Learning 2016",
         equation=r"P_{t+1} = D^{-1} A P_t, \quad k(G, H) = \sum_t \sum_{u \in G} \sum_{v \in H}"
-        r" \big[h_t(P_t[u]) = h_t(P_t[v])\big]",
+        r" \big[h_t(P_t[u]) = h_t(P_t[v])\big], \quad"
+        r" \hat k = k(G, H) / \sqrt{k(G, G)\, k(H, H)}",
         level="graph",
         uses=frozenset({"features"}),
         presets={"gaussian": {"normalise": False, "gaussian": True}},
+        departures=(
+            Departure(
+                "Only discrete labels diffuse. The paper also propagates continuous attributes, and has a scheme for "
+                "partly labelled graphs."
+            ),
+            COSINE,
+            VECTORS,
+        ),
     )
 
     rounds: int = number(5, 0, 15, "How many steps the labels spread.", main=True)

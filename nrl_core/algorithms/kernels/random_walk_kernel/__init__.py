@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.kernels import costs
-from nrl_core.algorithms.kernels.base import KernelMethod, LabelSource, labels_field
-from nrl_core.method import Info
+from nrl_core.algorithms.kernels.base import COSINE, VECTORS, KernelMethod, LabelSource, labels_field
+from nrl_core.method import Departure, Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -32,10 +32,19 @@ class RandomWalk(KernelMethod):
         idea="Graphs are similar if walks through them meet the same labels in the same order.",
         when="The graphs are small and labelled, and the order of labels along a chain matters.",
         paper="Gärtner, Flach and Wrobel, On Graph Kernels: Hardness Results and Efficient Alternatives, COLT 2003",
-        equation=r"k(G, H) = \sum_{t=0}^{T} \lambda^t \, \mathbf{1}^\top A_{G \times H}^{\,t} \mathbf{1}",
+        equation=r"k(G, H) = \sum_{t=0}^{T} \lambda^t \, \mathbf{1}^\top A_{G \times H}^{\,t} \mathbf{1}, \quad"
+        r" \hat k = k(G, H) / \sqrt{k(G, G)\, k(H, H)}",
         level="graph",
         uses=frozenset({"features"}),
         presets={"gaussian": {"decay": 0.5, "normalise": False, "gaussian": True}},
+        departures=(
+            Departure(
+                "The sum stops at walks of 5 nodes by default, or sooner with a note if their labels are of too many "
+                "kinds. The paper sums walks of every length, by inverting a matrix."
+            ),
+            COSINE,
+            VECTORS,
+        ),
     )
 
     walk_length: int = number(5, 1, 10, "How many nodes the longest walk visits.", main=True)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.kernels import costs
-from nrl_core.algorithms.kernels.base import KernelMethod, LabelSource, labels_field
-from nrl_core.method import Info
+from nrl_core.algorithms.kernels.base import COSINE, VECTORS, KernelMethod, LabelSource, labels_field
+from nrl_core.method import Departure, Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -28,9 +28,19 @@ class ShortestPath(KernelMethod):
         when="The graphs are small, and distances across them matter more than local detail.",
         paper="Borgwardt and Kriegel, Shortest-Path Kernels on Graphs, ICDM 2005",
         equation=r"k(G, H) = \sum_{u \ne v \in G} \sum_{x \ne y \in H}"
-        r" \big[\ell(u) = \ell(x),\ \ell(v) = \ell(y),\ d(u, v) = d(x, y)\big]",
+        r" \big[\ell(u) = \ell(x),\ \ell(v) = \ell(y),\ d(u, v) = d(x, y)\big], \quad"
+        r" \hat k = k(G, H) / \sqrt{k(G, G)\, k(H, H)}",
         level="graph",
         uses=frozenset({"features"}),
+        departures=(
+            Departure(
+                "A path's length is its number of edges, and two lengths must be equal to match. The paper allows "
+                "edge weights, and any kernel on lengths."
+            ),
+            Departure("Pairs more than 30 edges apart are left out by default. The paper counts every connected pair."),
+            COSINE,
+            VECTORS,
+        ),
     )
 
     max_distance: int = number(30, 1, 200, "Nodes further apart than this are not counted.", main=True, log=True)

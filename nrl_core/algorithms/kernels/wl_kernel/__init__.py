@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.kernels import costs
-from nrl_core.algorithms.kernels.base import KernelMethod, LabelSource, labels_field
-from nrl_core.method import Info
+from nrl_core.algorithms.kernels.base import COSINE, VECTORS, KernelMethod, LabelSource, labels_field
+from nrl_core.method import Departure, Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -33,10 +33,19 @@ class WeisfeilerLehman(KernelMethod):
         paper="Shervashidze, Schweitzer, van Leeuwen, Mehlhorn and Borgwardt,"
         " Weisfeiler-Lehman Graph Kernels, JMLR 2011",
         equation=r"c_{t+1}(v) = \operatorname{hash}\big(c_t(v), \{\!\{c_t(u) : u \sim v\}\!\}\big), \quad"
-        r" k(G, H) = \sum_t \sum_c n_t(G, c)\, n_t(H, c)",
+        r" k(G, H) = \sum_t \sum_c n_t(G, c)\, n_t(H, c), \quad"
+        r" \hat k = k(G, H) / \sqrt{k(G, G)\, k(H, H)}",
         level="graph",
         uses=frozenset({"features"}),
         presets={"gaussian": {"rounds": 7, "normalise": False, "gaussian": True}},
+        departures=(
+            Departure(
+                "The number of rounds is a setting, 5 by default. The paper chooses it from 0 to 10 by "
+                "cross-validation."
+            ),
+            COSINE,
+            VECTORS,
+        ),
     )
 
     rounds: int = number(
