@@ -1,14 +1,20 @@
 """Quality on MUTAG, with default settings."""
 
+import re
 from functools import cache
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist, squareform
 
 import nrl_core as nrl
 from nrl_core import catalog
+from nrl_core.base.record import Record
 from nrl_core.evaluation.splits import split_folds
+from nrl_core.inside.inspection import member_drawing, pooling_levels
 from nrl_core.method import Examples, Inputs
+from nrl_core.runs.run import Run
+from nrl_core.view.drawing import CARD, graph_svg
 
 
 @cache
@@ -45,7 +51,7 @@ def test_the_others_beat_the_majority_class(name):
 
 
 def test_clusters_do_not_collapse_at_either_level():
-    inside = diffpool().inside
+    inside = diffpool(ratio=0.25).inside
     shares = inside["assignment_1"]
     sizes = cluster_sizes(shares)
     assert (clusters_used(shares) >= 3).mean() > 0.95
@@ -56,7 +62,7 @@ def test_clusters_do_not_collapse_at_either_level():
 
 
 def test_clusters_are_parts_of_the_molecule():
-    graph, clusters = mutag().graph, diffpool().inside["assignment_1"].argmax(axis=1)
+    graph, clusters = mutag().graph, diffpool(ratio=0.25).inside["assignment_1"].argmax(axis=1)
     atoms = np.array(mutag().kind_names)[graph.node_kinds]
     inside_a_cluster = np.equal(*clusters[graph.pairs.T])
     nitro_bonds = (np.sort(atoms[graph.pairs], axis=1) == ["N", "O"]).all(axis=1)
@@ -66,14 +72,43 @@ def test_clusters_are_parts_of_the_molecule():
     assert (clusters[atoms == "C"] == nitro_cluster).mean() < 0.15
 
 
-def test_a_higher_ratio_cuts_a_molecule_into_more_parts():
-    steps = diffpool(ratio=0.1), diffpool(), diffpool(ratio=0.5)
-    few, usual, many = (clusters_used(step.inside["assignment_1"]).mean() for step in steps)
-    assert few + 1.5 < usual < many - 0.75
+@pytest.mark.parametrize(("ratio", "offered"), [(0.25, 5), (0.5, 9), (0.75, 13)])
+def test_the_ratio_sets_the_pooled_size(ratio, offered):
+    shares = diffpool(ratio=ratio).inside["assignment_1"]
+    assert shares.shape[1] == offered
+    assert clusters_used(shares).mean() >= 0.7 * offered
+
+
+def test_the_papers_plain_softmax_leaves_many_clusters_empty():
+    assert clusters_used(diffpool(ratio=0.75, preset="paper").inside["assignment_1"]).mean() < 0.5 * 13
+
+
+@pytest.mark.parametrize("ratio", [0.25, 0.75])
+def test_no_cluster_is_drawn_over_another_and_only_bonds_are_solid(ratio):
+    run = Run(
+        "", mutag(), Record(arrays={f"inside_{name}": each for name, each in diffpool(ratio=ratio).inside.items()})
+    )
+    dashed = 0
+    for molecule in (43, 44, 147, 148, *range(0, 188, 9)):  # The first four hold the symmetric ones.
+        for level in pooling_levels(run, molecule, member_drawing(mutag().graph, molecule)):
+            coarse = level.after
+            picture = graph_svg(coarse, ["red"] * len(coarse.nodes))
+            circles = np.array(re.findall(r'cx="(.*?)" cy="(.*?)" r="(.*?)"', picture), float)
+            spots, radii = circles[:, :2], circles[:, 2:]
+            assert len(spots) == len(set(level.clusters)) and radii.min() >= 5  # Large enough to hold its number.
+            assert (spots >= radii - 1).all() and (spots + radii - 1 <= CARD).all()
+            assert (pdist(spots) > squareform(radii + radii.T, checks=False)).all()
+
+            bonded = {frozenset(pair) for pair in level.clusters[level.before.pairs] if pair[0] != pair[1]}
+            assert set(map(frozenset, coarse.nodes[coarse.pairs])) == bonded
+            assert bonded.isdisjoint(map(frozenset, coarse.nodes[coarse.soft_pairs]))
+            assert ("dasharray" in picture) == bool(len(coarse.soft_pairs))
+            dashed += len(coarse.soft_pairs)
+    assert dashed
 
 
 def test_the_notes_and_shapes_give_the_cluster_counts():
-    last = diffpool()
+    last = diffpool(ratio=0.25)
     assert "5, then 2 clusters" in last.notes[0]
     assert {name: array.shape for name, array in last.inside.items()} == {
         "assignment_1": (3371, 5),

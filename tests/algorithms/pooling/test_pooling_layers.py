@@ -124,7 +124,7 @@ def test_sortpool_reads_the_sequence_that_pyg_sorts(batch):
 
 
 def test_diffpool_coarsens_as_pyg_does_and_its_losses_match_dense_ones(batch):
-    encoded = DiffPoolEncoder(4, 8, 2, [5, 2], "sum", link=2, entropy=0.5)(batch)
+    encoded = DiffPoolEncoder(4, 8, 2, [5, 2], "sum", link=2, entropy=0.5, smooth=True, balance=True)(batch)
     first, second = encoded.inside["assignment_1"], encoded.inside["assignment_2"]
     shares, mask = to_dense_batch(first, owners(batch))
     adjacency = to_dense_adj(edges(batch), owners(batch))

@@ -6,8 +6,8 @@ import math
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.pooling import base, costs
-from nrl_core.method import Info, Step
-from nrl_core.parameters import number
+from nrl_core.method import Demo, Departure, Info, Step
+from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
     from nrl_core.algorithms.pooling.shared.collection import Collection
@@ -20,20 +20,12 @@ MAX_CLUSTERS = 100
 class DiffPool(base.GraphNetwork):
     """At each level one network embeds the nodes and another assigns them to clusters, the next level's nodes.
 
-    Every graph gets the same number of clusters: `ratio` times the median graph's nodes, and at most 100. The input
-    graphs stay sparse and are padded only in groups of similar size, so no graph is too large to take part.
+    Every graph is offered the same number of clusters: `ratio` times the median graph's nodes, and at most 100. The
+    input graphs stay sparse and are padded only in groups of similar size, so no graph is too large to take part.
 
-    Four changes to the paper keep the clusters from collapsing. The link loss compares SSᵀ with A + I, relative to
-    that matrix's norm, and at every level it is measured on the original graph. The logits are batch-normalised. They
-    are averaged over three hops. At the first level, a cluster's logits are lowered by how much the graph already uses
-    it. Also, every level is read out, not only the last.
-
-    Nodes whose surroundings look alike get the same cluster, so two nitro groups of one molecule share a colour,
-    and a cluster can end part of the way round a ring. A graph seldom uses all the clusters of a high ratio.
-
-    DiffPool, SortPool, SAGPool, gPool, GIN and the structure-blind baseline are trained alike. A graph's vector is the
-    hidden layer of a classifier. Results come from a running average of the weights, at the best epoch on validation
-    graphs after the first third. Nodes without features get their degrees; edge weights and directions are ignored.
+    Nodes whose surroundings look alike get the same cluster, so two nitro groups of one molecule share a colour, and a
+    small or symmetric graph fills fewer clusters than it is offered. Nodes without features get their degrees, as in
+    all the networks for whole graphs; edge weights and directions are ignored.
     """
 
     info = Info(
@@ -42,17 +34,55 @@ class DiffPool(base.GraphNetwork):
         when="Labelled graphs are built from parts, such as a molecule's groups, and you want to see those parts.",
         paper="Ying, You, Morris, Ren, Hamilton and Leskovec, "
         "Hierarchical Graph Representation Learning with Differentiable Pooling, NeurIPS 2018",
-        equation=r"S = \mathrm{softmax}(\mathrm{GNN}_{pool}(A, X)),\quad "
+        equation=r"S = \mathrm{softmax}(\mathrm{balance}(\hat A\, \mathrm{GNN}_{pool}(A, X))),\quad "
         r"X' = S^\top \mathrm{GNN}_{embed}(A, X),\quad A' = S^\top A S",
         level="graph",
         uses=frozenset({"features"}),
+        departures=(
+            Departure(
+                "Eight rounds of Sinkhorn's iteration move nodes into the clusters that a graph hardly uses, so that "
+                "the ratio sets the pooled size. The paper takes the plain softmax, which leaves many clusters empty.",
+                off={"balance": False},
+            ),
+            Departure(
+                "A node's logits are averaged with its neighbours' and multiplied by 6, so that linked nodes choose "
+                "the same cluster. The paper uses them as they are.",
+                off={"smooth": False},
+            ),
+            Departure(
+                "The link loss has weight 3 and the entropy loss 0.5. The paper adds both without weights.",
+                off={"link_weight": 1, "entropy_weight": 1},
+            ),
+            Departure(
+                "The link loss compares SSᵀ with the input graph's A + I at every level, relative to that matrix's "
+                "norm. The paper compares it with each level's own A."
+            ),
+            Departure(
+                "A layer joins a node's vector to its neighbourhood's under Â, and coarsened graphs get one layer "
+                "each. The paper uses GraphSAGE's mean and scales the vectors to length 1."
+            ),
+            Departure(
+                "Every level is read out for the classifier. The paper pools on until one cluster is left, and "
+                "classifies that."
+            ),
+            *base.SHARED_DEPARTURES,
+        ),
+        demos={
+            "ratio": Demo(
+                "mutag",
+                "The ratio sets how many parts a molecule is cut into: 3 at 0.15, and up to 9 at 0.5.",
+                values=(0.15, 0.5),
+            )
+        },
     )
 
     ratio: float = number(0.25, 0.1, 0.75, "Clusters per node of a typical graph, at each level.", main=True)
     levels: int = number(2, 1, 3, "How many times the graph is coarsened.", main=True)
     link_weight: float = number(3, 0, 10, "How strongly a cluster is made to be a linked part of the graph.", main=True)
     entropy_weight: float = number(0.5, 0, 2, "How strongly each node is made to choose a single cluster.")
-    layers: int = base.layers(3)
+    balance: bool = choice(True, "Move nodes into the clusters that a graph hardly uses, so that few stay empty.")
+    smooth: bool = choice(True, "Average each node's choice of cluster with its neighbours'.")
+    layers: int = number(3, 1, 6, "How many hops away a node gathers information from, before the first pooling.")
     readout: base.Readout = base.readout("sum")
 
     def clusters(self, median_size: int) -> list[int]:
@@ -71,8 +101,10 @@ class DiffPool(base.GraphNetwork):
             self.layers,
             clusters,
             self.readout,
-            self.link_weight,
-            self.entropy_weight,
+            link=self.link_weight,
+            entropy=self.entropy_weight,
+            smooth=self.smooth,
+            balance=self.balance,
         )
 
     def notes(self, collection: Collection, last: Step) -> tuple[str, ...]:

@@ -8,6 +8,7 @@
 and adds a link prediction loss L_LP and an entropy loss L_E to the classifier's (Section 3.3).
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -19,8 +20,11 @@ from nrl_core.backends.sparse import Sparse, tensor
 
 SHARPNESS = 6
 """Smoothing flattens the logits; this factor gives them their contrast back."""
-SMOOTHING_HOPS = 3
+BALANCING_ROUNDS = 8
+ENOUGH_USE = 0.1
+"""Clusters with this share of an input graph are not evened out further, which would cut its natural parts."""
 LEAST_USE = 0.01
+"""Added to a cluster's share of a graph, so that balancing does not lift an empty one without bound."""
 
 
 class Level(NamedTuple):
@@ -35,20 +39,26 @@ class Level(NamedTuple):
 
 
 class DiffPoolEncoder(GraphEncoder):
+    """`link` and `entropy` weigh the two losses. `smooth` and `balance` are additions to the paper."""
+
     def __init__(
-        self, inputs: int, width: int, layers: int, clusters: list[int], readout: str, link: float, entropy: float
-    ) -> None:
+        self, inputs: int, width: int, layers: int, clusters: list[int], readout: str,
+        *, link: float, entropy: float, smooth: bool, balance: bool,
+    ) -> None:  # fmt: skip
         super().__init__()
         self.gnn_embed = nn.ModuleList([EmbeddingGNN(inputs, width, layers)])
         self.gnn_embed.extend(EmbeddingGNN(width, width, 1) for _ in clusters)
-        self.gnn_pool = nn.ModuleList([PoolingGNN(inputs, width, layers, clusters[0], SMOOTHING_HOPS)])
-        self.gnn_pool.extend(PoolingGNN(width, width, 1, count, 1) for count in clusters[1:])
+        self.gnn_pool = nn.ModuleList([PoolingGNN(inputs, width, layers, clusters[0], smooth)])
+        self.gnn_pool.extend(PoolingGNN(width, width, 1, count, smooth) for count in clusters[1:])
         self.width, self.readout, self.link, self.entropy = width * len(self.gnn_embed), readout, link, entropy
+        self.rounds = BALANCING_ROUNDS if balance else 0
 
     def forward(self, batch: GraphBatch) -> Encoded:
         # The input graphs are sparse and differ in size, so the batch takes the products graph by graph.
         Z = self.gnn_embed[0](batch.convolution, batch.features)
-        S, L_E = softmax_and_entropy(balanced(batch, self.gnn_pool[0](batch.convolution, batch.features)))
+        logits = self.gnn_pool[0](batch.convolution, batch.features)
+        logits = balanced(logits, self.rounds, lambda S: batch.graph_means(S).clamp(max=ENOUGH_USE))
+        S, L_E = softmax_and_entropy(logits)
         readouts = [batch.readout(Z, self.readout)]
         X, A, StS = batch.products(S, Z, batch.neighbour_sum @ S, S)
         levels = [Level(S, X, A, StS, L_E)]
@@ -61,7 +71,9 @@ class DiffPoolEncoder(GraphEncoder):
             Z = self.gnn_embed[depth](neighbour_mean, X)
             readouts.append(getattr(Z, "amax" if self.readout == "max" else self.readout)(dim=1))
             if depth < len(self.gnn_pool):
-                S, L_E = softmax_and_entropy(self.gnn_pool[depth](neighbour_mean, X))
+                logits = self.gnn_pool[depth](neighbour_mean, X)
+                logits = balanced(logits, self.rounds, lambda S: S.mean(dim=1, keepdim=True))
+                S, L_E = softmax_and_entropy(logits)
                 levels.append(Level(S, S.mT @ Z, S.mT @ A @ S, S.mT @ StS @ S, L_E))
                 L_LP = L_LP + link_prediction_loss(batch, levels[-1])
 
@@ -89,24 +101,23 @@ class EmbeddingGNN(nn.Module):
 
 
 class PoolingGNN(nn.Module):
-    """GNN_pool: each node's logit for each cluster, averaged over some hops so that linked nodes choose alike."""
+    """GNN_pool: each node's logit for each cluster. `smooth` averages them over a hop, so linked nodes agree."""
 
-    def __init__(self, inputs: int, width: int, layers: int, clusters: int, hops: int) -> None:
+    def __init__(self, inputs: int, width: int, layers: int, clusters: int, smooth: bool) -> None:
         super().__init__()
-        self.gnn, self.hops = EmbeddingGNN(inputs, width, layers), hops
+        self.gnn, self.smooth = EmbeddingGNN(inputs, width, layers), smooth
         self.logits = nn.Sequential(nn.Linear(width, clusters, bias=False), BatchNorm(clusters))
 
     def forward(self, A: Sparse | Tensor, X: Tensor) -> Tensor:
         logits = self.logits(self.gnn(A, X))
-        for _ in range(self.hops):
-            logits = A @ logits
-        return logits * SHARPNESS
+        return (A @ logits) * SHARPNESS if self.smooth else logits
 
 
-def balanced(batch: GraphBatch, logits: Tensor) -> Tensor:
-    """Lower each cluster's logits by how much a graph uses it, so that every graph is cut into several parts."""
-    use = batch.readout(logits.softmax(dim=1), "mean")
-    return logits - batch.spread((use + LEAST_USE).log())
+def balanced(logits: Tensor, rounds: int, use: Callable[[Tensor], Tensor]) -> Tensor:
+    """Sinkhorn's iteration: lower each cluster's logits by how much a graph uses it, so that few stay empty."""
+    for _ in range(rounds):
+        logits = logits - (use(logits.softmax(dim=-1)) + LEAST_USE).log()
+    return logits
 
 
 def softmax_and_entropy(logits: Tensor) -> tuple[Tensor, Tensor]:

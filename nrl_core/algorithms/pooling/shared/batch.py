@@ -11,6 +11,7 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn import functional
 
+from nrl_core.backends.adjacency import normalised_adjacency
 from nrl_core.backends.sparse import Sparse, tensor
 
 
@@ -39,23 +40,17 @@ class GraphBatch:
     @cached_property
     def neighbour_mean(self) -> Sparse:
         """D⁻¹(A + I)."""
-        return self._normalised(loop=1, left=1)
+        return Sparse.of(normalised_adjacency(self.adjacency, loop=1, left=1))
 
     @cached_property
     def convolution(self) -> Sparse:
         """D^-½ (A + I) D^-½."""
-        return self._normalised(loop=1, left=0.5)
+        return Sparse.of(normalised_adjacency(self.adjacency, loop=1, left=0.5))
 
     @cached_property
     def self_weighted_convolution(self) -> Sparse:
         """D^-½ (A + 2I) D^-½."""
-        return self._normalised(loop=2, left=0.5)
-
-    def _normalised(self, loop: float, left: float) -> Sparse:
-        looped = self.adjacency + loop * sparse.eye_array(len(self.owners), dtype=np.float32, format="csr")
-        degrees = np.add.reduceat(looped.data, looped.indptr[:-1])
-        looped.data *= np.repeat(degrees**-left, np.diff(looped.indptr)) * (degrees ** (left - 1))[looped.indices]
-        return Sparse.of(looped)
+        return Sparse.of(normalised_adjacency(self.adjacency, loop=2, left=0.5))
 
     @cached_property
     def _members(self) -> Sparse:
@@ -75,9 +70,9 @@ class GraphBatch:
         sums = self._members @ states
         return sums / tensor(self.sizes[:, None].astype(np.float32)) if mode == "mean" else sums
 
-    def spread(self, rows: Tensor) -> Tensor:
-        """Each graph's row, repeated for each of its nodes."""
-        return self._owner @ rows
+    def graph_means(self, states: Tensor) -> Tensor:
+        """For each node, the mean of its graph's rows."""
+        return self._owner @ self.readout(states, "mean")
 
     def ranks(self, scores: Tensor) -> np.ndarray:
         """Each node's place in its graph, from 0 for the highest score."""

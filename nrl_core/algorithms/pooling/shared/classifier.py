@@ -11,7 +11,7 @@ from nrl_core.algorithms.pooling.shared.batch import GraphBatch
 from nrl_core.algorithms.pooling.shared.collection import Collection
 from nrl_core.algorithms.pooling.shared.layers import BatchNorm, GraphEncoder
 from nrl_core.backends.sparse import dropout
-from nrl_core.backends.training import Learner, Output, classification_loss
+from nrl_core.backends.training import Learner, Output, average_into, classification_loss
 from nrl_core.method import Inputs
 
 MEMORY = 0.8
@@ -58,10 +58,8 @@ class GraphClassifier(Learner):
 
     def _update_average(self) -> None:
         self.epochs += 1
-        share = max(1 - MEMORY, 2 / (self.epochs + 1))
         with torch.no_grad():
-            for mean, weight in zip(self.average.parameters(), self.network.parameters(), strict=True):
-                mean.lerp_(weight, share)
+            average_into(self.average.parameters(), self.network.parameters(), self.epochs, MEMORY, span=2)
             self.average([self.sample])
 
     def output(self, *, inside: bool = False) -> Output:
