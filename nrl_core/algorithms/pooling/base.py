@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from nrl_core.algorithms.costs import Costed
 from nrl_core.algorithms.pooling import costs
-from nrl_core.method import Inputs, Step
+from nrl_core.method import Departure, Inputs, Step
 from nrl_core.parameters import Value, choice, number
 
 if TYPE_CHECKING:
@@ -18,6 +18,17 @@ if TYPE_CHECKING:
     from nrl_core.algorithms.pooling.shared.layers import GraphEncoder
     from nrl_core.backends.training import Learner
     from nrl_core.base.graph import Graph
+
+SHARED_DEPARTURES = (
+    Departure(
+        "All the supervised networks for whole graphs here end in the same classifier: batch normalisation, one hidden "
+        "layer, which is the graph's vector, and dropout. Its width, learning rate and epochs are not the paper's."
+    ),
+    Departure(
+        "The result comes from a running average of the weights, at the best epoch on validation graphs after the "
+        "first third of training. The paper uses the weights as they are."
+    ),
+)
 
 Readout = Literal["sum", "mean", "max"]
 PairedReadout = Literal["sum", "mean", "max", "mean_and_max"]
@@ -48,7 +59,7 @@ def learning_rate(default: float) -> Any:
 
 
 def batch_size() -> Any:
-    return number(64, 4, 512, "How many graphs each training step looks at.", log=True)
+    return number(64, 4, 512, "The most graphs that one training step looks at.", log=True)
 
 
 def median_size(graph: Graph) -> int:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from nrl_core.algorithms.pooling import base
 from nrl_core.algorithms.walks.node2vec import Node2Vec
-from nrl_core.method import Info, Inputs, Step
+from nrl_core.method import Departure, Info, Inputs, Step
 from nrl_core.parameters import number
 
 
@@ -14,7 +14,7 @@ class MeanNode2Vec(Node2Vec):
 
     No walk joins two graphs, so nothing lines their vectors up: two copies of one graph get different vectors, and
     little but size and density carries over. It is here as the baseline that shows why whole graphs need methods of
-    their own. The walks are fewer and shorter than node2vec's, since the graphs are small.
+    their own.
     """
 
     info = Info(
@@ -25,6 +25,18 @@ class MeanNode2Vec(Node2Vec):
         equation=r"h_G = \frac{1}{|G|} \sum_{v \in G} \mathrm{node2vec}(v)",
         level="graph",
         uses=Node2Vec.info.uses,
+        departures=(
+            Departure(
+                "The node2vec paper embeds the nodes of one graph. Here one model is trained on all the graphs side "
+                "by side, and each graph's nodes are averaged."
+            ),
+            Departure(
+                "Walks visit 20 nodes, the window is 5 and a vector has 32 numbers, since the graphs are small. The "
+                "paper has 80, 10 and 128.",
+                off={"walk_length": 80, "window": 10, "dimensions": 128},
+            ),
+            *Node2Vec.info.departures,
+        ),
     )
 
     dimensions: int = number(32, 2, 256, "How many numbers describe each node, and so each graph.", log=True)

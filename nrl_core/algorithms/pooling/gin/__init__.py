@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from nrl_core.algorithms.pooling import base, costs
-from nrl_core.method import Info
+from nrl_core.method import Departure, Info
 from nrl_core.parameters import choice
 
 if TYPE_CHECKING:
@@ -17,8 +17,7 @@ if TYPE_CHECKING:
 class GIN(base.GraphNetwork):
     """The graph isomorphism network, which tells apart the same graphs as the Weisfeiler-Lehman test.
 
-    The input and every layer are read out. The paper gives each readout a linear classifier; here they share one with
-    a hidden layer, which is the graph's vector.
+    The input and every layer are read out. The paper's GIN-ε is the default, and its GIN-0 is `learn_epsilon=false`.
     """
 
     info = Info(
@@ -30,6 +29,17 @@ class GIN(base.GraphNetwork):
         r"h_G = \big\Vert_l \sum_v h_v^{(l)}",
         level="graph",
         uses=frozenset({"features"}),
+        departures=(
+            Departure(
+                "The readouts of the input and of all layers go to one classifier together. The authors give each its "
+                "own linear classifier, and add the scores."
+            ),
+            Departure(
+                "Nodes without features get their degree one-hot, up to 48 kinds, and its logarithm. The paper uses "
+                "the one-hot degree alone, or a constant."
+            ),
+            *base.SHARED_DEPARTURES,
+        ),
     )
 
     dimensions: int = base.dimensions(64)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.pooling import base, costs
-from nrl_core.method import Info
+from nrl_core.method import Departure, Info
 from nrl_core.parameters import Value, choice, number
 
 if TYPE_CHECKING:
@@ -18,10 +18,8 @@ if TYPE_CHECKING:
 class GPool(base.GraphNetwork):
     """The pooling of Graph U-Nets, with its convolution on A + 2I and its squared adjacency.
 
-    Only the U-Net's way down is used: each level is read out and the readouts are added, as in Cangea et al. (2018).
-    Each convolution is followed by batch normalisation. The square is that of A + I, so that kept neighbours stay
-    linked, and it is unweighted. The scores shown are the gates, from 0 to 1. Nodes with equal scores are kept in the
-    file's order. Squaring is slow around hubs, so a large collection with many has `two_hops` off by default.
+    The scores shown are the gates, from 0 to 1. Nodes with equal scores are kept in the file's order. Squaring is slow
+    around hubs, so a large collection with many has `two_hops` off by default.
     """
 
     info = Info(
@@ -29,10 +27,23 @@ class GPool(base.GraphNetwork):
         idea="Keep the nodes whose vectors point furthest along a learnt direction, and link those that were near.",
         when="A few nodes decide a graph's class, and you want pooling that adds very few weights.",
         paper="Gao and Ji, Graph U-Nets, ICML 2019",
-        equation=r"s = Xp / \lVert p \rVert,\quad i = \mathrm{top}_k(s),\quad "
-        r"X' = X_i \odot \sigma(s_i),\quad A' = (A^2)_{i,i}",
+        equation=r"y = Xp / \lVert p \rVert,\quad i = \mathrm{top}_k(y),\quad "
+        r"X' = X_i \odot \sigma(y_i),\quad A' = \big[(A + I)^2 > 0\big]_{i,i}",
         level="graph",
         uses=frozenset({"features"}),
+        departures=(
+            Departure(
+                "Only the U-Net's way down is used: each level is read out and the readouts are added, as in Cangea "
+                "et al. (2018). The paper also unpools, back to the whole graph."
+            ),
+            Departure(
+                "Kept nodes are linked, without weights, if they were neighbours or shared one. The paper takes A², "
+                "which counts the shared neighbours."
+            ),
+            Departure("Every level keeps the same share of the nodes. The paper sets a share for each."),
+            Departure("Each convolution is followed by batch normalisation, which the paper does not have."),
+            *base.SHARED_DEPARTURES,
+        ),
     )
 
     ratio: float = base.kept_ratio(0.7)

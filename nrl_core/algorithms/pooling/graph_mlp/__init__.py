@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.pooling import base, costs
-from nrl_core.method import Info
+from nrl_core.method import Departure, Info
 
 if TYPE_CHECKING:
     from nrl_core.algorithms.pooling.shared.collection import Collection
@@ -28,6 +28,17 @@ class GraphMLP(base.GraphNetwork):
         equation=r"h_G = \mathrm{MLP}\Big(\sum_{v \in G} \mathrm{relu}(W x_v + b)\Big)",
         level="graph",
         uses=frozenset({"features"}),
+        departures=(
+            Departure(
+                "Molecules and other graphs get the same network: one layer on each node, then the sum. On molecules "
+                "the paper sums the raw features first."
+            ),
+            Departure(
+                "Nodes without features get their degree one-hot and its logarithm. The paper gives the degree as one "
+                "number."
+            ),
+            *base.SHARED_DEPARTURES,
+        ),
     )
 
     dimensions: int = base.dimensions(32, main=True)

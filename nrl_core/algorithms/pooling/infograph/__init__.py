@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.costs import Costed
 from nrl_core.algorithms.pooling import base, costs
-from nrl_core.method import Info, Inputs, Step
+from nrl_core.method import Departure, Info, Inputs, Step
 from nrl_core.parameters import Value, number
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class InfoGraph(Costed):
     """A GIN trained to maximise the mutual information between each graph and its own nodes.
 
     The other graphs of a batch are the negative examples. A graph's vector is the readouts of all layers, so it has
-    `layers` × `dimensions` numbers. The critics are one layer shallower than the paper's.
+    `layers` × `dimensions` numbers.
     """
 
     info = Info(
@@ -35,6 +35,13 @@ class InfoGraph(Costed):
         r"\mathbb{E}_{v \notin G}\left[\log\left(1 - \sigma\, T(h_v, h_G)\right)\right]",
         level="graph",
         uses=frozenset({"features"}),
+        departures=(
+            Departure(
+                "The two networks that compare a node with a graph have two layers and a shortcut, and their product "
+                "is divided by their width. The paper's have three layers, and use the plain product."
+            ),
+            Departure("The layers, epochs and learning rate are fixed. The paper searches them for each data set."),
+        ),
     )
 
     dimensions: int = number(32, 2, 256, "How many numbers each layer adds to a graph's vector.", log=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from nrl_core.algorithms.pooling import base, costs
-from nrl_core.method import Info
+from nrl_core.method import Departure, Info
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
@@ -18,8 +18,7 @@ class SAGPool(base.GraphNetwork):
     """Self-attention graph pooling.
 
     The hierarchical form convolves, pools and reads out `levels` times, and adds the readouts. The global form
-    convolves `levels` times, joins the outputs and pools once. Unlike the paper's, each convolution is followed by
-    batch normalisation. The paper's readout is `mean_and_max`. The scores shown are the gates, from −1 to 1. Nodes
+    convolves `levels` times, joins the outputs and pools once. The scores shown are the gates, from −1 to 1. Nodes
     with equal scores are kept in the file's order.
     """
 
@@ -28,10 +27,22 @@ class SAGPool(base.GraphNetwork):
         idea="Score each node by itself and its neighbours, and keep only the best part of the graph.",
         when="A small connected part decides a graph's class, and you want to see which part is kept.",
         paper="Lee, Lee and Kang, Self-Attention Graph Pooling, ICML 2019",
-        equation=r"s = \tanh\left(\hat A X w\right),\quad i = \mathrm{top}_{\lceil rN \rceil}(s),\quad "
-        r"X' = X_i \odot s_i,\quad A' = A_{i,i}",
+        equation=r"Z = \tanh\left(\hat A X \Theta_{att}\right),\quad i = \mathrm{top}_{\lceil kN \rceil}(Z),\quad "
+        r"X' = X_i \odot Z_i,\quad A' = A_{i,i}",
         level="graph",
         uses=frozenset({"features"}),
+        departures=(
+            Departure(
+                "Each readout is the sum of the kept nodes. The paper joins their mean and their maximum.",
+                off={"readout": "mean_and_max"},
+            ),
+            Departure(
+                "Each pooling keeps 70% of the nodes. The paper tries a half and a quarter.",
+                off={"ratio": 0.5},
+            ),
+            Departure("Each convolution is followed by batch normalisation, which the paper does not have."),
+            *base.SHARED_DEPARTURES,
+        ),
     )
 
     ratio: float = base.kept_ratio(0.7)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.pooling import base, costs
-from nrl_core.method import Info, Step
+from nrl_core.method import Departure, Info, Step
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -17,10 +17,7 @@ if TYPE_CHECKING:
 class SortPool(base.GraphNetwork):
     """The deep graph convolutional network (DGCNN).
 
-    A last convolution with one output sorts the nodes. The first k are kept, and a smaller graph is padded with
-    zeros. The paper sets k by a percentile of the graph sizes; here it is `ratio` times the median size. The paper
-    breaks ties on earlier channels; here they keep the file's order, which matters only when nodes that differ get
-    exactly the same value.
+    A last convolution with one output sorts the nodes. The first k are kept, and a smaller graph is padded with zeros.
     """
 
     info = Info(
@@ -29,10 +26,22 @@ class SortPool(base.GraphNetwork):
         when="Labelled graphs differ much in size, and a plain sum over their nodes would lose the detail.",
         paper="Zhang, Cui, Neumann and Chen, An End-to-End Deep Learning Architecture for Graph Classification, "
         "AAAI 2018",
-        equation=r"H^{(l+1)} = \tanh\left(\tilde D^{-1} (A + I) H^{(l)} W^{(l)}\right),\quad "
-        r"H^{s} = \mathrm{top}_k\left[H^{(1)}, \dots, H^{(L)}\right]",
+        equation=r"Z^{t+1} = \tanh\left(\tilde D^{-1} (A + I) Z^t W^t\right),\quad "
+        r"Z^{sp} = \mathrm{top}_k\left[Z^1, \dots, Z^h\right]",
         level="graph",
         uses=frozenset({"features"}),
+        departures=(
+            Departure(
+                "k is the ratio times the median graph's size. The paper chooses k so that 60% of the graphs have "
+                "more nodes."
+            ),
+            Departure(
+                "Nodes that tie on the last channel keep the file's order. The paper breaks ties on the earlier "
+                "channels."
+            ),
+            Departure("The convolution along the sorted nodes is padded, so that any k works. The paper's is not."),
+            *base.SHARED_DEPARTURES,
+        ),
     )
 
     ratio: float = number(1, 0.1, 2, "How many nodes are kept, as a share of a typical graph's.", main=True)
