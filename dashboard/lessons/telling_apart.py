@@ -7,7 +7,7 @@ from dashboard.lessons.frame.lesson import Lesson, Part
 from dashboard.lessons.frame.sketch import HALF, THIRD, Sketch, circle, moved, numeral, spokes, text
 from nrl_core.inside.inspection import member_drawing
 from nrl_core.lessons.telling_apart import AGGREGATE, BAGS, PAIRS, READOUTS, REFINE, ROUNDS, collection
-from nrl_core.view.cards import cycled
+from nrl_core.view.cards import distinct
 from nrl_core.view.colouring import BLUE, GREY, ORANGE
 from nrl_core.view.drawing import svg
 
@@ -16,20 +16,20 @@ STAR = (THIRD[0] // 2, 210)
 
 def _coloured(points: np.ndarray, pairs: np.ndarray, colours: np.ndarray, counts: np.ndarray) -> str:
     """The graph, and under it a bar for each colour."""
-    graph = Sketch(points, (HALF[0], 290), margin=34).edges(pairs, 3, "strong")
-    graph.nodes(cycled(colours), 17).inscribe(str(colour + 1) for colour in colours)
-    for code, (count, colour) in enumerate(zip(counts, cycled(np.arange(len(counts))), strict=True)):
+    graph = Sketch(points, (HALF[0], 280), margin=34).edges(pairs, 3, "strong")
+    graph.nodes(distinct(colours), 17).inscribe(str(colour + 1) for colour in colours)
+    for code, (count, colour) in enumerate(zip(counts, distinct(np.arange(len(counts))), strict=True)):
         x = HALF[0] / 2 + (code - (len(counts) - 1) / 2) * 42
-        height = 80 * count / len(points)
-        graph.parts.append(
-            f'<rect x="{x - 16}" y="{378 - height:.0f}" width="32" height="{height + 2:.0f}" fill="{colour}"/>'
-        )
-        graph.parts.append(text(x, 394, f"{count:.0f}×", "" if count else "faint"))
+        height = 70 * count / len(points)
+        bar = f'<rect x="{x - 16}" y="{348 - height:.0f}" width="32" height="{height + 2:.0f}" fill="{colour}"/>'
+        look = "" if count else "faint"
+        graph.parts += [bar, text(x, 334 - height, f"{count:.0f}×", look)]
+        graph.parts += Sketch(np.zeros((1, 2)), (2 * x, 2 * 374)).nodes([colour], 15).inscribe([str(code + 1)]).parts
     return svg(HALF, *graph.parts)
 
 
 def show_test(context: LessonContext) -> None:
-    pair, number = context.choose("Graphs", list(PAIRS), "Two trees"), context.choose("Round", range(ROUNDS + 1), 1)
+    pair, number = context.choose("Graphs", list(PAIRS), "Two trees"), context.choose("Round", range(ROUNDS + 1), 0)
     (record,) = context.ask(REFINE.question(pair=pair))
     graphs, counts = collection(record.facts["pair"]), record.arrays[f"counts_{number}"]
     context.figures(
@@ -56,7 +56,7 @@ def _neighbourhood(bag: tuple[int, int], side: int) -> str:
 
 
 def show_readouts(context: LessonContext) -> None:
-    readout = context.choose("Combine the neighbours by", READOUTS, "mean")
+    readout = context.choose("Combine the neighbours by", READOUTS, READOUTS[0])
     (record,) = context.ask(AGGREGATE.question())
     panels, told = [], [not np.array_equal(*results) for results in record.arrays[readout]]
     titles = ("Twice as many of each", "Other proportions", "Other colours")
@@ -88,6 +88,7 @@ LESSON = Lesson(
             "The trees part in round 2. Then see whether the two molecules ever do.",
             "The test",
             steps=("Round", range(ROUNDS + 1)),
+            then=[{"Graphs": pair} for pair in list(PAIRS)[1:]],
         ),
         Part(
             show_readouts,

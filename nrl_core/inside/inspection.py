@@ -1,6 +1,6 @@
-"""Light looks at a finished run, in NumPy alone, quick enough for the dashboard's server to take on each click."""
+"""Neighbours and pooling levels of a finished run, in NumPy alone, so that the server can compute them on a click."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import sparse
@@ -10,8 +10,8 @@ from nrl_core.base.graph import Graph, as_csr
 from nrl_core.layouts import LIGHT_NODES, draw
 from nrl_core.runs.run import Run
 
-LEAST_COARSE_WEIGHT = 0.25
-"""A coarsened edge that stands for less than this share of one edge is left out."""
+LEAST_SOFT_WEIGHT = 0.5
+"""An edge that only soft assignment makes is left out if it stands for less than this share of one edge."""
 
 
 def nearest_rows(run: Run, row: int, count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -31,6 +31,8 @@ class Drawing:
     weights: np.ndarray | None = None
     sizes: np.ndarray | None = None
     is_partial: bool = False
+    soft_pairs: np.ndarray = field(default_factory=lambda: np.empty((0, 2), int))
+    """Clusters that SᵀAS links though no edge joins their members, because nodes have shares in other clusters too."""
 
 
 def member_drawing(collection: Graph, index: int) -> Drawing:
@@ -60,17 +62,24 @@ class PoolingLevel:
 
 
 def _coarsened(before: Drawing, clusters: np.ndarray, adjacency: np.ndarray) -> Drawing:
-    """The clusters in use, each at the centre of its members."""
+    """The clusters in use, linked where their members are."""
     used, members = np.unique(clusters, return_inverse=True)
-    sizes = np.bincount(members, before.sizes)
-    points = np.column_stack([np.bincount(members, axis) for axis in before.points.T]) / np.bincount(members)[:, None]
-    weights = np.triu(adjacency[np.ix_(used, used)], k=1)
-    pairs = np.argwhere(weights >= LEAST_COARSE_WEIGHT)
-    # Clusters of like parts, such as all the tips of a molecule, can share a centre.
-    gaps = np.linalg.norm(points[:, None] - points, axis=2)[np.triu_indices(len(used), k=1)]
-    if gaps.size and gaps.min() < 0.12 * gaps.max() and len(used) <= 12:
-        points = draw(Graph(as_csr(weights + weights.T >= LEAST_COARSE_WEIGHT)), 0)
-    return Drawing(points, pairs, used, weights[tuple(pairs.T)], sizes)
+    weights = adjacency[np.ix_(used, used)]
+    linked = np.zeros(weights.shape, bool)
+    linked[tuple(members[before.pairs].T)] = True
+    linked = (linked | linked.T) & ~np.eye(len(used), dtype=bool)
+    # It gets a layout of its own: in a symmetric molecule, the members of different clusters have the same centre.
+    points = draw(Graph(as_csr(linked)), 0)
+    agreement = (points[members] * (before.points - before.points.mean(axis=0))).sum(axis=0)
+    pairs = np.argwhere(np.triu(linked))
+    return Drawing(
+        np.where(agreement < 0, -points, points),
+        pairs,
+        used,
+        weights[tuple(pairs.T)],
+        np.bincount(members, before.sizes),
+        soft_pairs=np.argwhere(np.triu(~linked & (weights >= LEAST_SOFT_WEIGHT), k=1)),
+    )
 
 
 def _kept_part(before: Drawing, kept: np.ndarray) -> Drawing:

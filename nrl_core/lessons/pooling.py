@@ -6,7 +6,7 @@ from nrl_core.lessons.study import Recipe, Study, bundled
 from nrl_core.runs.run import Run
 
 RECIPES = {
-    "diffpool": Recipe("mutag", "diffpool", {"epochs": 40, "levels": 1, "link_weight": 3}),
+    "diffpool": Recipe("mutag", "diffpool", {"epochs": 40, "levels": 1, "link_weight": 3, "balance": True}),
     "sagpool": Recipe("mutag", "sagpool", {"epochs": 40, "architecture": "global"}),
     "sortpool": Recipe("mutag", "sortpool", {"epochs": 40}),
 }

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from nrl_core.base.dataset import Dataset
-from nrl_core.inside.inspection import Drawing, member_drawing
+from nrl_core.inside.inspection import Drawing, PoolingLevel, member_drawing
 from nrl_core.view import colouring as paint
 from nrl_core.view.drawing import graph_svg
 from nrl_core.view.messages import GraphCard
@@ -13,6 +13,9 @@ from nrl_core.view.messages import GraphCard
 SAMPLE_CARDS = 9
 MOST_SYMBOL_LETTERS = 3
 ELEMENT_COLOURS = {"C": "#6b7482", "N": paint.BLUE, "O": paint.VERMILION, "S": paint.ORANGE}
+FURTHER_COLOURS = (
+    "#e0245e", "#6b7482", "#6aa50f", "#c026d3", "#00a6b2", "#f08a80", "#4f5bd5", "#7a7a00", "#a3225b", "#a98fd9"
+)  # fmt: skip
 
 drawing_of = lru_cache(maxsize=256)(member_drawing)
 
@@ -25,6 +28,20 @@ def node_symbols(data: Dataset, drawing: Drawing) -> list[str]:
 
 def cycled(codes: np.ndarray) -> list[str]:
     return [paint.PALETTE[code % len(paint.PALETTE)] for code in codes]
+
+
+def distinct(codes: np.ndarray) -> list[str]:
+    """For a small drawing in which equal colours must mean equal codes. They repeat only after twenty."""
+    colours = paint.PALETTE + FURTHER_COLOURS
+    return [colours[code % len(colours)] for code in codes]
+
+
+def cluster_colours(level: PoolingLevel) -> tuple[list[str], list[str]]:
+    """Of the nodes before pooling and after. While colours last, a cluster has the same one in every graph."""
+    assert level.clusters is not None
+    if level.capacity <= len(paint.PALETTE + FURTHER_COLOURS):
+        return distinct(level.clusters), distinct(level.after.nodes)
+    return distinct(np.searchsorted(level.after.nodes, level.clusters)), distinct(np.arange(len(level.after.nodes)))
 
 
 def _plain_svg(data: Dataset, drawing: Drawing) -> str:

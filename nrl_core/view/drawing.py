@@ -9,6 +9,7 @@ from nrl_core.inside.inspection import Drawing
 
 Size = tuple[float, float]
 CARD, MOST_CARD_SCALE = (250, 175), 60.0
+MOST_RADIUS = 21
 
 
 def svg(size: Size, *parts: str) -> str:
@@ -27,6 +28,22 @@ def edge_paths(spots: np.ndarray, pairs: np.ndarray, widths: np.ndarray | float,
     return ['<path d="M{:g} {:g}L{:g} {:g}" stroke-width="{:.1f}"/>'.format(*a, *b, width) for (a, b), width in ends]
 
 
+def soft_edges(spots: np.ndarray, pairs: np.ndarray) -> str:
+    """Dashed and bowed, so that they are neither taken for edges nor hidden behind them."""
+    starts, ends = spots[pairs[:, 0]], spots[pairs[:, 1]]
+    bends = (starts + ends) / 2 + 0.2 * (ends - starts)[:, ::-1] * [1, -1]
+    arcs = ("M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(*arc) for arc in np.hstack([starts, bends, ends]))
+    return f'<path d="{"".join(arcs)}" fill="none" stroke="currentColor" stroke-dasharray="3 4" opacity="0.55"/>'
+
+
+def cluster_radii(spots: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Larger for more members, and all shrunk alike until no two clusters touch."""
+    radii = np.minimum(11 * sizes**0.35, MOST_RADIUS)
+    first, second = np.triu_indices(len(spots), k=1)
+    room = np.linalg.norm(spots[first] - spots[second], axis=1) / (radii[first] + radii[second])
+    return radii * np.min(0.9 * room, initial=1)
+
+
 def graph_svg(
     drawing: Drawing,
     colours: Sequence[str],
@@ -36,13 +53,14 @@ def graph_svg(
 ) -> str:
     """`frame` holds the points that set the scale, so that the levels of one graph line up."""
     frame = drawing.points if frame is None else frame
-    origin, scale = fitted(frame, CARD, 14 if drawing.sizes is None else 22, MOST_CARD_SCALE)
+    origin, scale = fitted(frame, CARD, 14 if drawing.sizes is None else MOST_RADIUS, MOST_CARD_SCALE)
     spots, radius = origin + drawing.points * scale, float(np.clip(0.36 * scale[0], 2.2, 11))
-    radii = np.full(len(spots), radius) if drawing.sizes is None else np.clip(radius * drawing.sizes**0.35, 6, 20)
-    widths = 1.5 if drawing.weights is None else np.clip(1.8 * drawing.weights**0.7, 0.6, 6)
+    radii = np.full(len(spots), radius) if drawing.sizes is None else cluster_radii(spots, drawing.sizes)
+    widths = 1.5 if drawing.weights is None else np.clip(1.8 * drawing.weights**0.7, 1.5, 6)
     faintness = min(0.55, 4.5 / max(len(drawing.pairs), 1) ** 0.5)
     parts = [f'<g stroke="currentColor" opacity="{faintness:.2f}">', *edge_paths(spots, drawing.pairs, widths, 0)]
-    parts.append('</g><g aria-hidden="true" text-anchor="middle" font-weight="600">')
+    parts += ["</g>", soft_edges(spots, drawing.soft_pairs) if len(drawing.soft_pairs) else ""]
+    parts.append('<g aria-hidden="true" text-anchor="middle" font-weight="600">')
     for node, ((x, y), size) in enumerate(zip(spots, radii, strict=True)):
         opacity = 1.0 if opacities is None else float(opacities[node])
         circle = f'<circle cx="{x:.0f}" cy="{y:.0f}" r="{size:.1f}"'

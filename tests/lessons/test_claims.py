@@ -111,6 +111,7 @@ def test_diffpool_loses_no_atom_and_the_others_keep_their_best(seed):
         merged, dropped, lined_up = (pooling.pooled(record, molecule, drawing) for record in records)
         atoms = len(drawing.nodes)
         assert merged.after.sizes.sum() == atoms and 1 < len(merged.after.nodes) <= np.ceil(ratio * 17)
+        assert len(merged.after.nodes) >= min(merged.capacity, atoms) / 2
         assert dropped.kept.sum() == np.ceil(ratio * atoms)
         assert dropped.strengths[dropped.kept].min() >= dropped.strengths[~dropped.kept].max()
         assert sorted(lined_up.strengths[lined_up.kept]) == list(range(1, min(round(ratio * 17), atoms) + 1))

@@ -2,8 +2,11 @@
 
 import { element } from "./dom.js";
 
-export function fillGallery(root, { cards, single }, { hover, select }) {
+/** With `columns`, the cards share out the pane and are all in view. Without, they keep their size and scroll. */
+export function fillGallery(root, { cards, single, columns }, { hover, select }) {
   root.classList.toggle("lv-single", single);
+  root.style.gridTemplateColumns = columns ? `repeat(${columns}, minmax(0, 1fr))` : "";
+  root.style.gridAutoRows = columns ? "minmax(0, 1fr)" : "";
   root.dataset.cards = cards.length;
   root.replaceChildren(
     ...cards.map(({ row, svg, title, detail, colour }) => {
