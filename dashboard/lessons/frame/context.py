@@ -136,7 +136,7 @@ class LessonContext:
         for number, (column, panel) in enumerate(zip(columns, panels, strict=True)):
             with column:
                 look = "nrl-panel" + (" nrl-widest" if 2 * panel.width > sum(each.width for each in panels) else "")
-                st.html(f'<header class="{look}"><strong>{panel.title}</strong><span>{panel.caption}</span></header>')
+                st.html(f'<header class="{look}"><strong>{panel.title}</strong> <span>{panel.caption}</span></header>')
                 if isinstance(panel.body, str):
                     self.draw(f"panel-{number}", f'<div class="nrl-drawing">{panel.body}</div>', on_pick)
                 else:

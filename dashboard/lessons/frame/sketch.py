@@ -12,7 +12,8 @@ from nrl_core.view.drawing import edge_paths, fitted, svg
 
 THIRD, HALF = (430, 410), (650, 410)
 """About the size in pixels of a panel on a projector, when there are three and when there are two."""
-LETTER_WIDTH, LINE_HEIGHT = 7.2, 15
+LETTER_WIDTH, LINE_HEIGHT = 9, 18
+"""The room that a name takes where type is largest against its drawing: in a talk, on a small screen."""
 
 
 def text(x: float, y: float, words: str, look: str = "") -> str:
@@ -109,7 +110,8 @@ class Sketch:
                 gaps = np.abs(np.array(taken)[:, :2] - spot) - np.array(taken)[:, 2:] - half
                 if is_inside and (gaps.max(axis=1) > -0.5).all():
                     taken.append((*spot, *half))
-                    placed.append(text(spot[0], spot[1], texts[row]))
+                    side = int(np.sign(spot[0] - self.spots[row, 0]))  # Smaller type still starts at its point.
+                    placed.append(text(spot[0] - side * half[0], spot[1], texts[row], ("", "start", "end")[side]))
                     break
         return self._group("names", placed)
 

@@ -34,12 +34,21 @@ function markStop(root) {
   return stop;
 }
 
+/** Tells the style sheet how far each drawing is enlarged, so that it can hold type to a size on the screen. */
+function noteScales(root) {
+  for (const drawing of root.querySelectorAll("svg")) drawing.style.setProperty("--scale", drawing.getScreenCTM()?.a || 1);
+}
+
 export function markup({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".nrl-markup") ?? parentElement.appendChild(document.createElement("div"));
   const wanted = Object.assign(document.createElement("div"), { innerHTML: data });
   const hadFocus = root.querySelector(":focus");
   root.className = "nrl-markup";
   update(root, wanted);
+  noteScales(root);
+  root.resizing ??= new ResizeObserver(() => noteScales(root));
+  root.resizing.disconnect();
+  for (const drawing of root.querySelectorAll("svg")) root.resizing.observe(drawing.parentElement);
   const stop = markStop(root);
   if (hadFocus) stop?.focus({ preventScroll: true });
   root.onclick = (event) => {
