@@ -42,11 +42,11 @@ def _in_use(draft: Draft) -> None:
     if len(draft.files) > MOST_LISTED:
         st.caption(counted(len(draft.files), "file"))
         return
-    roles = ("Edges: ", "Nodes: ") if draft.has_node_file else ()
+    roles = ("Edges", "Nodes") if draft.has_node_file else ()
     for place, file in enumerate(draft.files):
         with st.container(horizontal=True, vertical_alignment="center", gap=None):
-            role = f":gray[{roles[place]}]" if roles else ""
-            st.markdown(f":material/draft: {role}{literal(shortened(file.name, 60))}", width="stretch")
+            role = f":gray[{roles[place]}]&ensp;" if roles else ""
+            st.markdown(f":material/draft:&ensp;{role}{literal(shortened(file.name, 60))}", width="stretch")
             key = f"data{draft.edition}:remove{place}"
             st.button("Remove", key, on_click=draft.remove, args=(place,), type="tertiary")
 

@@ -9,6 +9,7 @@ from dashboard.shared.text import literal
 from nrl_core.runs.imported import import_request
 from nrl_core.runs.request import Request
 
+CHOSEN = "vectors-chosen-graph"
 METRICS = {False: "Angle (cosine)", True: "Distance"}
 GUIDE = """
 ##### Vectors from another tool
@@ -41,8 +42,11 @@ def show() -> None:
     left, right = st.columns([1, 2.9], gap="medium")
     right.container(width=560).markdown(GUIDE)
     with left:
-        name = choosing.choose("The graph that they belong to", sources.titles(), None, "vectors-graph")
+        titles, chosen = sources.titles(), st.session_state.get(CHOSEN)
+        name = choosing.choose("The graph that they belong to", titles, chosen, "vectors-graph")
         upload = st.file_uploader("Drop the vectors here", key="vectors-drop")
+        # The box follows the newest upload, until she has chosen or dropped something.
+        st.session_state[CHOSEN] = name if upload or name != next(iter(titles)) else None
         about = "How clusters and neighbours are found. Angle suits word2vec and most neural methods."
         euclidean = st.radio("Compare them by", list(METRICS), 0, METRICS.__getitem__, help=about, horizontal=True)
         if st.button("Score and explore", type="primary", disabled=upload is None, width="stretch"):

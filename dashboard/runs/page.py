@@ -93,7 +93,7 @@ def _choose(runs: Mapping[str, Record]) -> dict[str, Record]:
         st.session_state[CHOSEN] = [ids[row] for row in rows]
 
     chosen = [run_id for run_id in st.session_state.get(CHOSEN, ()) if run_id in runs]
-    frame = table.frame(runs)
+    frame = table.frame(runs, sources.dated_titles(sources.uploads()))
     st.dataframe(
         frame,
         height=ROW_PIXELS * min(len(ids), MOST_ROWS) + 36,

@@ -30,12 +30,12 @@ def _settings(record: Record) -> str:
     return ", ".join(f"{name} = {word}" for name, word in zip(changed, words, strict=True)) or "defaults"
 
 
-def frame(runs: Mapping[str, Record]) -> pd.DataFrame:
-    """Indexed by run id. A score that no run has is left out."""
+def frame(runs: Mapping[str, Record], data_titles: Mapping[str, str] | None = None) -> pd.DataFrame:
+    """Indexed by run id. A score that no run has is left out. `data_titles` tell apart uploads of one name."""
     rows = [
         {
             "name": record.facts.get("name") or record.facts.get("opened_from", ""),
-            "data": record.facts["data_title"],
+            "data": (data_titles or {}).get(record.facts["data"], record.facts["data_title"]),
             "algorithm": method_title(record.facts["algorithm"]),
             "settings": _settings(record),
             **{name: record.scores.get(name) for name in SCORES},

@@ -52,19 +52,18 @@ def delete_upload(name: str, *, with_runs: bool) -> None:
         del st.session_state["explore"]
 
 
-def _upload_titles() -> dict[str, str]:
-    """Uploads of one name say when each was made."""
-    saved = uploads()
+def dated_titles(saved: Mapping[str, Record], otherwise: str = "") -> dict[str, str]:
+    """Saved graphs of one title say when each was made. The rest end in `otherwise`."""
     counts, found = Counter(record.facts["summary"]["title"] for record in saved.values()), {}
     for name, record in saved.items():
         title = record.facts["summary"]["title"]
-        found[name] = f"{title} ({moment(record.facts['created']) if counts[title] > 1 else 'yours'})"
+        found[name] = title + (f" ({moment(record.facts['created'])})" if counts[title] > 1 else otherwise)
     return found
 
 
 def titles() -> dict[str, str]:
     """What to call each data set in a list, the visitor's own first. No two are called the same."""
-    found = _upload_titles()
+    found = dated_titles(uploads(), " (yours)")
     for name, entry in entries().items():
         remarks = (["collection"] if entry.level == "graph" else []) + ([] if entry.is_ready() else ["download"])
         if entry.is_ready() or not visitor.is_shared():

@@ -62,12 +62,12 @@ class Store:
         Uploads are offered on the page. Their `source` says how `load` would read the same files.
         """
         self._require_undeleted(data)
-        name, origin = data_name(data), {"uploaded": uploaded, "source": source}
-        folder = self.data_folder(name)
+        folder = self.data_folder(name := data_name(data))
+        origin = {"uploaded": uploaded, "source": source, "created": _stamp(datetime.now(UTC))}
         with suppress(StoreError):
             # An upload whose damaged arrays are replaced stays an upload.
             known = folders.read(folder, arrays=False).facts
-            origin = origin if uploaded else {key: known.get(key) for key in origin}
+            origin = origin if uploaded else {key: known.get(key, value) for key, value in origin.items()}
         if folders.read_or_discard(folder) is None:
             facts, arrays = to_arrays(data)
             facts = {"summary": data.summary(), "dataset": facts, "digest": data.digest, **origin}
