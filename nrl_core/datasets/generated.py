@@ -67,8 +67,9 @@ def two_truths(card: Card, settings: TwoTruths) -> Dataset:
             links = settings.circle_links // 2 if another - one == 2 else settings.circle_links
             left, right = rng.permuted(members[[one, another]], axis=1)
             blocks += [np.column_stack([left, np.roll(right, shift)]) for shift in range(links)]
+    pairs = _with_noise(np.concatenate(blocks), cells.size, settings.noise, rng)
     return Dataset(
-        Graph(simple_adjacency(np.concatenate(blocks), cells.size)),
+        Graph(simple_adjacency(pairs, cells.size)),
         numbered_ids(cells.size),
         card,
         Labels(_counted("Circle", 4), circle),

@@ -25,6 +25,7 @@ class TwoTruths(Parameters):
     circle_links: int = number(
         6, 2, 10, "How tightly each circle is knit; this tips the balance between circles and markets.", main=True
     )
+    noise: float = number(0, 0, 0.5, "Random edges to add, as a share of all edges; they blur both.", main=True)
     data_seed: int = number(0, 0, 9999, SEED_HELP)
 
 
