@@ -1,6 +1,8 @@
-"""The heavy machinery that methods import once they run: numba kernels and torch modules."""
+"""The heavy machinery that several families of methods share: numba kernels and torch modules."""
 
 import os
 
-# Torch's own switch for huge pages. Without it, a large graph spends most of an epoch on page faults.
-os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+
+def use_huge_pages() -> None:
+    """For processes of our own, before they import torch. Without it, a large graph's epoch is mostly page faults."""
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")

@@ -1,21 +1,34 @@
 """Numba's `njit`, with a disk cache whose faults cost a compilation and never a result.
 
-Numba itself raises on a damaged cache file, on a full disk, and where no folder can be written. It has no setting for
-any of these, so importing this replaces the cache of every function that is decorated afterwards, UMAP's included.
+Everything that relies on numba's private parts is here, and tests/backends/test_kernel_cache.py fails if one changes.
+Numba itself raises on a damaged cache file, on a full disk, and where no folder can be written, and has no setting for
+any of these. Only functions that are decorated through this module are affected.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numba
-from numba import njit
-from numba.core import caching, dispatcher
+from numba import njit as plain_njit
+from numba.core import caching, typeinfer
+from numba.core.cgutils import get_item_pointer, get_or_insert_function, pack_array, unpack_tuple
 
 from nrl_core.version import VERSION
 
-__all__ = ["files_in_use", "njit"]
+__all__ = [
+    "files_in_use",
+    "get_item_pointer",
+    "get_or_insert_function",
+    "inlined",
+    "lazy_kernels",
+    "njit",
+    "pack_array",
+    "unpack_tuple",
+]
 
 _used: set["ForgivingCache"] = set()
 
@@ -62,4 +75,53 @@ def files_in_use() -> set[Path]:
     return found
 
 
-dispatcher.FunctionCache = _cache_for  # type: ignore[attr-defined]
+def njit(target: Any = None, *, cache: bool = False, **options: Any) -> Any:
+    """As numba's, except that declared signatures are compiled at the kernel's first call instead of at once."""
+    if not isinstance(target, FunctionType):
+        return partial(_kernel, signatures=target, cache=cache, options=options)
+    return _kernel(target, None, cache, options)
+
+
+inlined = plain_njit(forceinline=True, error_model="numpy", _nrt=False)
+"""For the pieces of an inner loop. They may not allocate, and in return count no references to their arrays."""
+
+
+def _kernel(function: FunctionType, signatures: Any, cache: bool, options: dict[str, Any]) -> Any:
+    dispatcher = plain_njit(**options)(function)
+    if cache:
+        dispatcher._cache = _cache_for(function)
+
+    def compile_declared(_asked: Any) -> Any:
+        vars(dispatcher).pop("compile", None)
+        # As numba does for a kernel that calls itself.
+        with typeinfer.register_dispatcher(dispatcher):
+            for signature in signatures if isinstance(signatures, list) else [signatures]:
+                dispatcher.compile(signature)
+        dispatcher.disable_compile()
+        return dispatcher
+
+    if signatures is not None:
+        dispatcher.compile = compile_declared
+    return dispatcher
+
+
+@contextmanager
+def lazy_kernels(*packages: str) -> Iterator[None]:
+    """While these packages are imported, their `numba.njit` is ours. That of all other code stays numba's.
+
+    Their kernels, types and files in numba's cache stay the same, so their other users get the same results.
+    """
+    before = numba.njit
+
+    def by_package(target: Any = None, **options: Any) -> Any:
+        def decorate(function: Any, signatures: Any = target) -> Any:
+            is_lazy = isinstance(function, FunctionType) and function.__module__.partition(".")[0] in packages
+            return (njit if is_lazy else before)(signatures, **options)(function)
+
+        return decorate(target, None) if isinstance(target, FunctionType) else decorate
+
+    numba.njit = by_package
+    try:
+        yield
+    finally:
+        numba.njit = before

@@ -11,8 +11,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
+
+from nrl_core.backends import jit
 
 LANES = 16
 """Floats in a vector. Rows are padded to a multiple of it."""
@@ -62,11 +63,11 @@ class _Emitter:
         context, builder = self.context, self.builder
         matrix = context.make_array(self.kinds[0])(context, builder, self.values[0])
         several = isinstance(self.kinds[1], types.UniTuple)
-        rows = cgutils.unpack_tuple(builder, self.values[1]) if several else [self.values[1]]
+        rows = jit.unpack_tuple(builder, self.values[1]) if several else [self.values[1]]
         rows = [context.cast(builder, row, getattr(self.kinds[1], "dtype", self.kinds[1]), types.intp) for row in rows]
         column = context.cast(builder, self.values[2], self.kinds[2], types.intp)
         column = builder.add(column, column.type(shift))
-        places = [cgutils.get_item_pointer(context, builder, self.kinds[0], matrix, [row, column]) for row in rows]
+        places = [jit.get_item_pointer(context, builder, self.kinds[0], matrix, [row, column]) for row in rows]
         return [builder.bitcast(place, kind.as_pointer()) for place in places]
 
     def add(self, first: Any, second: Any) -> Any:
@@ -76,7 +77,7 @@ class _Emitter:
 def _operation(result: Any, arguments: tuple[Any, ...], emit: Callable[[_Emitter], Any]) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vectors = emit(_Emitter(context, builder, signature, values))
-        return context.get_dummy_value() if result is types.void else cgutils.pack_array(builder, vectors)
+        return context.get_dummy_value() if result is types.void else jit.pack_array(builder, vectors)
 
     return result(*arguments), generate
 
@@ -136,7 +137,7 @@ def prefetch(_: Any, matrix: Any, rows: Any, column: Any) -> Any:
     def emit(code: _Emitter) -> None:
         for address in code.addresses(ir.IntType(8)):
             kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
-            function = cgutils.get_or_insert_function(code.builder.module, kind, "llvm.prefetch.p0")
+            function = jit.get_or_insert_function(code.builder.module, kind, "llvm.prefetch.p0")
             code.builder.call(function, [address, _INT(0), _INT(3), _INT(1)])
 
     return _operation(types.void, (matrix, rows, column), emit)
@@ -167,7 +168,7 @@ def half_totals(_: Any, vector: Any) -> Any:
         (sums,) = code.vectors(0, 1)
         for bit in (1 << power for power in range(HALF.bit_length() - 1)):
             sums = code.add(sums, code.shuffle(sums, sums, [lane ^ bit for lane in range(LANES)]))
-        return cgutils.pack_array(builder, [builder.extract_element(sums, _INT(lane)) for lane in (0, HALF)])
+        return jit.pack_array(builder, [builder.extract_element(sums, _INT(lane)) for lane in (0, HALF)])
 
     return types.UniTuple(types.float32, 2)(vector), generate
 

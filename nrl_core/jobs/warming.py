@@ -33,7 +33,7 @@ REHEARSAL_SECONDS = 0.02
 OPENING = catalog.USUAL["node"]
 """The first page trains this, so it is compiled first, and by a trainer at full priority."""
 TURN_SECONDS = 60
-HAS_KERNELS = re.compile(rb"^from (numba|nrl_core\.backends\.jit)\b|^@\w*kernel", re.MULTILINE)
+HAS_KERNELS = re.compile(rb"^from numba|^from nrl_core\.backends\.jit|^@\w*kernel", re.MULTILINE)
 
 cores_wanted = threading.Event()
 """While a server sets this, to draw its first page, workers with nothing to do do not start."""

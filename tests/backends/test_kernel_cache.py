@@ -2,13 +2,16 @@
 
 import importlib.util
 import os
+import pickle
+import re
 import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
-from nrl_core.backends import jit
+from nrl_core.backends import jit, simd
 from nrl_core.jobs import warming
 from tests.support.faults import cut_short, files_limited, read_only, unprivileged
 from tests.support.servers import ROOT
@@ -95,3 +98,38 @@ def test_every_kernel_uses_this_cache():
     for path in ROOT.glob("nrl_core/**/*.py"):
         text = path.read_text(encoding="utf-8")
         assert "cache=True" not in text or "nrl_core.backends.jit" in text, path
+
+
+def test_the_marker_covers_every_file_with_a_kernel():
+    sources = ROOT.glob("nrl_core/**/*.py")
+    decorated = {path for path in sources if re.search(r"^@(njit|_?kernel|intrinsic)", path.read_text("utf-8"), re.M)}
+    assert decorated <= warming.kernel_sources() and any("backends" not in path.parts for path in decorated)
+
+
+def test_numbas_own_cache_still_raises_on_a_damaged_file(source):
+    """Once this fails, numba forgives by itself and our cache can go. It also shows that we leave numba's alone."""
+    source.write_text(SOURCE.replace("nrl_core.backends.jit", "numba"))
+    is_loaded_from_cache(source)
+    cut_short(next(source.parent.rglob("*.nbi")))
+    with pytest.raises((EOFError, pickle.UnpicklingError)):
+        is_loaded_from_cache(source)
+
+
+def test_an_inlined_piece_is_compiled_without_reference_counting():
+    assert jit.inlined(lambda values: values[0])(np.ones(1)) == 1
+    with pytest.raises(Exception, match="NRT"):
+        jit.inlined(lambda size: np.ones(size).sum())(3)
+
+
+def test_vector_instructions_read_and_write_the_rows_that_they_name():
+    """This reaches each function that we take from numba's cgutils."""
+
+    @jit.njit
+    def add_rows(matrix):
+        rows = (0, 1, 2, 3, 4, 5)
+        simd.prefetch(matrix, rows, 0)
+        simd.store(matrix, 6, simd.LANES, simd.fold(simd.load(matrix, rows, 0)))
+
+    matrix = np.arange(7 * 2 * simd.LANES, dtype=np.float32).reshape(7, -1)
+    add_rows(matrix)
+    assert np.array_equal(matrix[6, simd.LANES :], matrix[:6, : simd.LANES].sum(axis=0))

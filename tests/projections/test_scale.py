@@ -45,7 +45,7 @@ def test_the_mesh_gives_the_exact_repulsion(spread, tolerance):
     w = 1 / (1 + cdist(points, points, "sqeuclidean")) - np.eye(len(points))
     expected = np.square(w).sum(axis=1)[:, None] * points - np.square(w) @ points
     found = np.empty((2, len(points)), np.float32)
-    assert interpolation.repel_on_mesh(points.T.astype(np.float32, order="C"), found) == pytest.approx(
+    assert interpolation.repel_on_grid(points.T.astype(np.float32, order="C"), found) == pytest.approx(
         w.sum(), rel=0.005
     )
     assert np.linalg.norm(found.T - expected) < tolerance * np.linalg.norm(expected)
@@ -53,9 +53,9 @@ def test_the_mesh_gives_the_exact_repulsion(spread, tolerance):
 
 def test_a_stray_point_does_not_ask_for_a_vast_mesh():
     points = VECTORS[:, :2].T.copy()
-    assert interpolation.suits(points)
+    assert interpolation.is_faster(points)
     points[:, 0] = 1e4
-    assert not interpolation.suits(points)
+    assert not interpolation.is_faster(points)
 
 
 def test_storing_linked_points_together_changes_no_force(monkeypatch):
@@ -121,10 +121,12 @@ def test_data_beyond_the_views_limits_is_refused(limit, told, monkeypatch):
 def test_a_deferred_kernel_compiles_at_its_first_call_to_its_declared_types():
     import numba
 
-    from nrl_core.projections.umap.deferring import compiling_on_first_use
+    from nrl_core.backends.jit import lazy_kernels
 
-    with compiling_on_first_use():
+    with lazy_kernels(__name__.partition(".")[0]):
         called, inner = (numba.njit("i4(i8)")(lambda value: value + 1) for _ in range(2))
+    with lazy_kernels("umap"):
+        assert numba.njit("i8(i8)")(lambda value: value).signatures
     assert not called.signatures and numba.njit("i8(i8)")(lambda value: value).signatures
     assert called(2**32) == numba.njit(lambda value: inner(value))(2**32) == 1
 

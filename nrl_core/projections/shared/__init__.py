@@ -1,1 +1,1 @@
-"""What t-SNE, UMAP and the drawing of large graphs are made of."""
+"""Affinities, neighbour search and cost estimates that t-SNE and UMAP share."""

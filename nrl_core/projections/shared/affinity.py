@@ -1,4 +1,4 @@
-"""What t-SNE and UMAP start from: the neighbours of each vector, and a first picture."""
+"""What t-SNE and UMAP start from: the affinities between neighbours, and an initial layout."""
 
 import numpy as np
 from scipy import sparse
@@ -17,33 +17,33 @@ def standardised(vectors: np.ndarray) -> np.ndarray:
     return centred
 
 
-def first_picture(vectors: np.ndarray, dimensions: int, seed: int) -> np.ndarray:
-    """The principal components at unit spread, shaken a little so that equal vectors can part."""
+def pca_initialisation(vectors: np.ndarray, dimensions: int, seed: int) -> np.ndarray:
+    """The principal components at unit deviation, with jitter so that equal vectors can separate."""
     points = principal_components(vectors, dimensions)[0]
     noise = np.random.default_rng(seed).standard_normal(points.shape, dtype=np.float32)
     return points / (points[:, 0].std() or 1) + 0.01 * noise
 
 
 def gaussian_affinities(vectors: np.ndarray, perplexity: float, neighbours: int) -> sparse.csr_array:
-    """p(j | i) over each row's nearest rows, with its Gaussian as wide as gives the perplexity."""
+    """p(j | i) over each row's nearest rows, with the Gaussian's bandwidth set by the perplexity."""
     indices, distances = neighbour_lists(vectors, neighbours)
     count, k = indices.shape
     blocks = np.array_split(distances, 1 + count // BLOCK_ROWS)
-    chances = np.concatenate(side_by_side(lambda block: _chances(block, perplexity), blocks))
+    probabilities = np.concatenate(side_by_side(lambda block: _conditional_probabilities(block, perplexity), blocks))
     starts = np.arange(count + 1, dtype=np.int32) * k
-    return sparse.csr_array((chances.ravel(), indices.ravel(), starts), shape=(count, count))
+    return sparse.csr_array((probabilities.ravel(), indices.ravel(), starts), shape=(count, count))
 
 
-def _chances(distances: np.ndarray, perplexity: float) -> np.ndarray:
+def _conditional_probabilities(distances: np.ndarray, perplexity: float) -> np.ndarray:
     squared = np.square(distances) - np.square(distances[:, :1])
     squared /= np.maximum(squared[:, -1:], 1e-30)
     # Bisection on the logarithm of each row's precision.
-    log_precision, reach = np.full((len(distances), 1), 4, np.float32), 8.0
+    log_precision, step = np.full((len(distances), 1), 4, np.float32), 8.0
     for _ in range(16):
         exponents = np.minimum(squared * np.exp(log_precision), 40)
         weights = np.exp(-exponents)
         totals = weights.sum(axis=1)
         entropy = np.log(totals) + np.einsum("ij,ij->i", weights, exponents) / totals
-        log_precision[:, 0] += np.where(entropy > np.log(perplexity), reach, -reach)
-        reach /= 2
+        log_precision[:, 0] += np.where(entropy > np.log(perplexity), step, -step)
+        step /= 2
     return weights / totals[:, None]

@@ -33,27 +33,30 @@ class TSNE(Projection):
     perplexity: float = number(30, 2, 100, "About how many neighbours each point tries to keep.", main=True, log=True)
 
     def seconds(self, rows: int) -> float:
-        pulling, pushing = 6e-7 * self._reach(rows)[1], 1e-5 if self.dimensions == 2 else 2.5e-4
-        return search_seconds(rows) + rows * (pulling + pushing)
+        attracting, repelling = (
+            6e-7 * self._perplexity_and_neighbours(rows)[1],
+            1e-5 if self.dimensions == 2 else 2.5e-4,
+        )
+        return search_seconds(rows) + rows * (attracting + repelling)
 
-    def _reach(self, rows: int) -> tuple[float, int]:
+    def _perplexity_and_neighbours(self, rows: int) -> tuple[float, int]:
         """The perplexity that so many points allow, and the number of neighbours that it is spread over."""
         spread = 3 if rows <= EXACT_ROWS else 1.5
         perplexity = min(self.perplexity, most_neighbours(rows) / spread)
         return perplexity, round(spread * perplexity)
 
     def steps(self, vectors: np.ndarray, seed: int) -> Iterator[Step]:
-        from nrl_core.projections.shared.affinity import first_picture, gaussian_affinities, standardised
+        from nrl_core.projections.shared.affinity import gaussian_affinities, pca_initialisation, standardised
         from nrl_core.projections.tsne.model import Descent, exaggerations
 
         vectors = standardised(vectors)
-        start = first_picture(vectors, self.dimensions, seed)
+        start = pca_initialisation(vectors, self.dimensions, seed)
         if len(vectors) < 4:
             yield Step(1.0, start, notes=("t-SNE needs four points or more, so this is the PCA picture.",))
             return
         yield Step(0.0, start)
 
-        perplexity, neighbours = self._reach(len(vectors))
+        perplexity, neighbours = self._perplexity_and_neighbours(len(vectors))
         notes: tuple[str, ...] = ()
         if perplexity < self.perplexity:
             notes = (f"Perplexity was lowered to {perplexity:.3g}, the most that {len(vectors):,} points allow.",)

@@ -3,11 +3,11 @@
 import numpy as np
 
 from nrl_core.base.cores import side_by_side
-from nrl_core.projections.tsne.compiling import ONE, ZERO, kernel
+from nrl_core.projections.tsne.kernel_options import ONE, ZERO, kernel
 
 LEAF = 32
-OPENING = 0.7
-"""A cell acts as one body on points farther away than its diagonal divided by this."""
+THETA = 0.7
+"""Barnes-Hut's θ: a cell stands for its points at distances beyond its diagonal divided by this."""
 PIECE_CELLS = 400
 
 
@@ -22,17 +22,17 @@ def attract(
     end: int,
 ) -> None:
     """out_i = Σ_j p_ij w_ij (y_i - y_j) over rows of a CSR matrix with unsigned indices; w = 1 / (1 + distance²)."""
-    xs, ys, zs, is_solid = points[0], points[1], points[-1], len(points) == 3
+    xs, ys, zs, is_3d = points[0], points[1], points[-1], len(points) == 3
     for i in range(first, end):
         x, y, z = xs[i], ys[i], zs[i]
         fx = fy = fz = ZERO
         for entry in range(indptr[i], indptr[i + 1]):
             j = indices[entry]
-            dx, dy, dz = x - xs[j], y - ys[j], z - zs[j] if is_solid else ZERO
-            pull = weights[entry] / (ONE + dx * dx + dy * dy + dz * dz)
-            fx += pull * dx
-            fy += pull * dy
-            fz += pull * dz
+            dx, dy, dz = x - xs[j], y - ys[j], z - zs[j] if is_3d else ZERO
+            attraction = weights[entry] / (ONE + dx * dx + dy * dy + dz * dz)
+            fx += attraction * dx
+            fy += attraction * dy
+            fz += attraction * dz
         out[-1, i] = fz
         out[0, i], out[1, i] = fx, fy
 
@@ -47,7 +47,7 @@ def repel(points: np.ndarray, order: np.ndarray, out: np.ndarray) -> float:
     arranged = np.zeros((3, count), np.float32)
     points.take(order, axis=1, out=arranged[:dimensions], mode="clip")
     spans, boxes = np.empty((2 * count, 3), np.int32), np.empty((2 * count, 10), np.float32)
-    cells = _grow_tree(arranged, order, spans, boxes)
+    cells = _build_tree(arranged, order, spans, boxes)
 
     def over_leaves(first: int) -> float:
         sources, pending = np.empty((4, count), np.float32), np.empty(cells + 1, np.int32)
@@ -58,7 +58,7 @@ def repel(points: np.ndarray, order: np.ndarray, out: np.ndarray) -> float:
 
 
 @kernel
-def _grow_tree(points: np.ndarray, order: np.ndarray, spans: np.ndarray, boxes: np.ndarray) -> int:
+def _build_tree(points: np.ndarray, order: np.ndarray, spans: np.ndarray, boxes: np.ndarray) -> int:
     """Halve cells across their longest side, moving the points so that each cell's are together.
 
     A cell's span is its first point, its end and its first child (0 in a leaf). Its box is the lowest corner, the
@@ -123,11 +123,11 @@ def _sum_over_tree(
             waiting -= 1
             cell = pending[waiting]
             first, end, child = spans[cell, 0], spans[cell, 1], spans[cell, 2]
-            gap = np.float32(0.05)  # The kernel is nearly flat up close, so a tiny cell is one body even there.
+            gap = np.float32(0.05)  # The kernel is nearly flat up close, so a tiny cell is summarised even there.
             for axis in range(3):
                 centre = boxes[cell, 6 + axis]
                 gap += max(boxes[leaf, axis] - centre, centre - boxes[leaf, 3 + axis], ZERO) ** 2
-            if boxes[cell, 9] < OPENING**2 * gap:
+            if boxes[cell, 9] < THETA**2 * gap:
                 xs[listed], ys[listed], zs[listed] = boxes[cell, 6], boxes[cell, 7], boxes[cell, 8]
                 masses[listed] = end - first
                 listed += 1
@@ -140,16 +140,16 @@ def _sum_over_tree(
                     listed += 1
         for i in range(spans[leaf, 0], spans[leaf, 1]):
             x, y, z = points[0, i], points[1, i], points[2, i]
-            fx = fy = fz = closeness = ZERO
+            fx = fy = fz = kernel_sum = ZERO
             for j in range(listed):
                 dx, dy, dz = x - xs[j], y - ys[j], z - zs[j]
                 w = ONE / (ONE + dx * dx + dy * dy + dz * dz)
-                closeness += masses[j] * w
-                push = masses[j] * w * w
-                fx += push * dx
-                fy += push * dy
-                fz += push * dz
+                kernel_sum += masses[j] * w
+                repulsion = masses[j] * w * w
+                fx += repulsion * dx
+                fy += repulsion * dy
+                fz += repulsion * dz
             out[-1, order[i]] = fz
             out[0, order[i]], out[1, order[i]] = fx, fy
-            total += np.float64(closeness)
+            total += np.float64(kernel_sum)
     return total

@@ -10,8 +10,8 @@ from scipy.sparse import csgraph
 
 from nrl_core.base.cores import side_by_side
 from nrl_core.projections.tsne import interpolation
-from nrl_core.projections.tsne.compiling import kernel, row_spans
 from nrl_core.projections.tsne.forces import attract, repel
+from nrl_core.projections.tsne.kernel_options import kernel, row_spans
 
 MOMENTUM = np.float32(0.8)
 LONGEST_MOVE = np.float32(5)
@@ -40,7 +40,7 @@ class Descent:
         self.rates = 1 / joint.sum(axis=1)
         self.positions = np.ascontiguousarray(start[self.rows].T, np.float32)
         self.tree_order = np.arange(count)
-        self.pull, self.push, self.velocity = np.zeros((3, *self.positions.shape), np.float32)
+        self.attraction, self.repulsion, self.velocity = np.zeros((3, *self.positions.shape), np.float32)
         self.gains = np.ones_like(self.positions)
 
     @property
@@ -50,15 +50,15 @@ class Descent:
     def gradient(self, exaggeration: float) -> np.ndarray:
         """A quarter of the loss's gradient, with the attraction multiplied by `exaggeration`."""
         positions = self.positions
-        pulls: list[Callable[[], float | None]]
-        pulls = [partial(attract, positions, *self.affinities, self.pull, *span) for span in self.spans]
-        if interpolation.suits(positions):
-            pulls.insert(0, partial(interpolation.repel_on_mesh, positions, self.push))
-            closeness: float | None = side_by_side(operator.call, pulls)[0]
+        tasks: list[Callable[[], float | None]]
+        tasks = [partial(attract, positions, *self.affinities, self.attraction, *span) for span in self.spans]
+        if interpolation.is_faster(positions):
+            tasks.insert(0, partial(interpolation.repel_on_grid, positions, self.repulsion))
+            kernel_sum: float | None = side_by_side(operator.call, tasks)[0]
         else:
-            side_by_side(operator.call, pulls)
-            closeness = repel(positions, self.tree_order, self.push)
-        return exaggeration * self.pull - self.push / max(closeness or 0, 1e-6)
+            side_by_side(operator.call, tasks)
+            kernel_sum = repel(positions, self.tree_order, self.repulsion)
+        return exaggeration * self.attraction - self.repulsion / max(kernel_sum or 0, 1e-6)
 
     def advance(self, exaggeration: float) -> None:
         _move(self.positions, self.velocity, self.gains, self.gradient(exaggeration), self.rates / exaggeration)
@@ -70,17 +70,19 @@ class Descent:
 
 
 @kernel
-def _move(places: np.ndarray, velocity: np.ndarray, gains: np.ndarray, gradient: np.ndarray, rates: np.ndarray) -> None:
+def _move(
+    positions: np.ndarray, velocity: np.ndarray, gains: np.ndarray, gradient: np.ndarray, rates: np.ndarray
+) -> None:
     """A coordinate's gain grows while it keeps its direction, and shrinks when it turns."""
-    for axis in range(len(places)):
+    for axis in range(len(positions)):
         for i in range(len(rates)):
             slope, speed, gain = gradient[axis, i], velocity[axis, i], gains[axis, i]
             gain = gain + np.float32(0.2) if slope * speed < 0 else np.float32(0.8) * gain + np.float32(0.002)
             speed = min(max(MOMENTUM * speed - gain * slope * rates[i], -LONGEST_MOVE), LONGEST_MOVE)
             gains[axis, i], velocity[axis, i] = gain, speed
-            places[axis, i] += speed
+            positions[axis, i] += speed
 
 
 def exaggerations(early: int, easing: int, late: int, first: float = 12, last: float = 1) -> list[float]:
-    """Strong attraction while the groups gather, eased off smoothly, then the plain loss."""
+    """Strong attraction while clusters form (early exaggeration), eased off smoothly, then the plain loss."""
     return [first] * early + np.geomspace(first, last, easing).tolist() + [last] * late

@@ -40,16 +40,16 @@ class UMAP(Projection):
         return search_seconds(rows) + rows * 2.5e-5 * math.log2(self.neighbours)
 
     def steps(self, vectors: np.ndarray, seed: int) -> Iterator[Step]:
-        from nrl_core.projections.shared.affinity import first_picture, standardised
+        from nrl_core.projections.shared.affinity import pca_initialisation, standardised
 
         vectors = standardised(vectors)
-        start = 3 * first_picture(vectors, self.dimensions, seed)
+        start = 3 * pca_initialisation(vectors, self.dimensions, seed)
         if len(vectors) < 4:
             yield Step(1.0, start, notes=("UMAP needs four points or more, so this is the PCA picture.",))
             return
         yield Step(0.0, start)
 
-        from nrl_core.projections.umap.model import memberships, optimise
+        from nrl_core.projections.umap.model import fuzzy_graph, optimise
 
         neighbours = min(self.neighbours, most_neighbours(len(vectors)))
         notes: tuple[str, ...] = ()
@@ -60,6 +60,6 @@ class UMAP(Projection):
             frames = MAX_STEPS // 3
             notes += ("With so many points, UMAP finds their neighbours approximately.",)
 
-        graph = memberships(vectors, neighbours)
+        graph = fuzzy_graph(vectors, neighbours)
         for done, points in enumerate(optimise(graph, start, self.min_distance, frames, seed), 1):
             yield Step(done / frames, points, notes=notes)

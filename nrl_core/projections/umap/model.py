@@ -9,11 +9,7 @@ from scipy import sparse
 
 from nrl_core.base import cores
 from nrl_core.projections.shared.nearest_neighbours import neighbour_lists
-from nrl_core.projections.umap.deferring import compiling_on_first_use
-
-with compiling_on_first_use():
-    from umap.layouts import optimize_layout_euclidean
-    from umap.umap_ import find_ab_params, fuzzy_simplicial_set, make_epochs_per_sample
+from nrl_core.projections.umap import umap_learn
 
 EPOCHS = 300
 STAGES = 4
@@ -23,7 +19,7 @@ POINTS_PER_THREAD = 15_000
 
 @contextmanager
 def _threads_for(points: int) -> Iterator[None]:
-    """umap-learn's threads meet after every epoch, and in a short one they mostly wait for each other."""
+    """umap-learn's threads synchronise after every epoch, which costs more than it gains on few points."""
     before = numba.get_num_threads()
     numba.set_num_threads(min(1 + points // POINTS_PER_THREAD, cores.available(), before))
     try:
@@ -32,33 +28,35 @@ def _threads_for(points: int) -> Iterator[None]:
         numba.set_num_threads(before)
 
 
-def memberships(vectors: np.ndarray, neighbours: int) -> sparse.csr_matrix:
-    """The symmetric fuzzy graph. As in umap-learn, a point counts as the first of its own neighbours."""
+def fuzzy_graph(vectors: np.ndarray, neighbours: int) -> sparse.csr_matrix:
+    """The symmetric membership strengths v_ij. As in umap-learn, a point counts as the first of its own neighbours."""
     indices, distances = neighbour_lists(vectors, neighbours - 1)
     indices = np.column_stack([np.arange(len(vectors), dtype=np.int32), indices])
     distances = np.pad(distances, ((0, 0), (1, 0)))
     with _threads_for(len(vectors)):
-        found = fuzzy_simplicial_set(vectors, neighbours, None, "euclidean", knn_indices=indices, knn_dists=distances)
+        found = umap_learn.fuzzy_simplicial_set(
+            vectors, neighbours, None, "euclidean", knn_indices=indices, knn_dists=distances
+        )
     return found[0].tocsr()
 
 
 def optimise(
     graph: sparse.csr_matrix, start: np.ndarray, min_distance: float, frames: int, seed: int
 ) -> Iterator[np.ndarray]:
-    """So many pictures on the way from `start` to the result."""
-    a, b = find_ab_params(1.0, min_distance)
+    """`frames` layouts on the way from `start` to the result."""
+    a, b = umap_learn.find_ab_params(1.0, min_distance)
     random = np.random.RandomState(np.random.MT19937(seed))
     points = start.astype(np.float32)
     per_frame, per_stage = EPOCHS // frames, EPOCHS // STAGES
     for stage in range(STAGES):
-        pictures = _threads_for(len(points))(optimize_layout_euclidean)(
+        pictures = _threads_for(len(points))(umap_learn.optimize_layout_euclidean)(
             head_embedding=points,
             tail_embedding=points,
             head=None,
             tail=None,
             n_epochs=list(range(per_frame, per_stage + 1, per_frame)),
             n_vertices=len(points),
-            epochs_per_sample=make_epochs_per_sample(graph.data, per_stage),
+            epochs_per_sample=umap_learn.make_epochs_per_sample(graph.data, per_stage),
             a=a,
             b=b,
             rng_state=random.randint(2**31 - 1, size=3, dtype=np.int64),

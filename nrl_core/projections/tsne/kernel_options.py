@@ -1,4 +1,4 @@
-"""How the maps' kernels are compiled, and how their work is cut up."""
+"""How t-SNE's kernels are compiled, and how their rows are divided between threads."""
 
 from itertools import pairwise
 
