@@ -49,6 +49,9 @@ class Stopwatch:
         print(f"| {data} | {work} | {self.last_message - start:.2f} s |", flush=True)
 
 
+DOWNLOADS = "a[href*='/downloads/']:not([disabled]):visible"
+
+
 def upload(explorer: Explorer, watch: Stopwatch, name: str, ending: str, folder: Path) -> None:
     WRITERS[ending](dataset(name), path := folder / f"{name}.{ending}")
     explorer.page.goto(f"{explorer.url}/data")
@@ -86,7 +89,7 @@ def train(explorer: Explorer, watch: Stopwatch, name: str, algorithm: str) -> No
 
 def download(page: Page, index: int) -> None:
     with page.expect_download() as started:
-        page.get_by_test_id("stDownloadButton").locator("button:enabled:visible").nth(index).click()
+        page.locator(DOWNLOADS).nth(index).click()
     started.value.path()
 
 
@@ -97,7 +100,7 @@ def look_around(explorer: Explorer, watch: Stopwatch, name: str) -> None:
     for tab in page.get_by_role("tab").all_inner_texts()[1:]:
         watch.time(name, f"The {tab} tab", partial(explorer.tab, tab))
     if name in EXPORTED:
-        buttons = page.get_by_test_id("stDownloadButton").locator("button:enabled:visible")
+        buttons = page.locator(DOWNLOADS)
         for index, label in enumerate(buttons.all_inner_texts()):
             watch.time(name, f"Exporting {label.split(chr(10))[-1]}", partial(download, page, index))
 

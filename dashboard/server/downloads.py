@@ -1,62 +1,65 @@
-"""Download buttons whose files are made on a click, wait to be fetched, and go only to their own visitor."""
+"""Download buttons: links to a route that makes the file when it is asked for, and only for the button's visitor."""
 
-import logging
 import mimetypes
-import threading
+import secrets
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
+from weakref import WeakValueDictionary
 
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
 
-from dashboard.server import file_tasks, transfers, visitor
+from dashboard.server import visitor
+from dashboard.server.view_files import under_base_path
+from nrl_core.errors import NrlError
 
-KEPT_SECONDS = 60
-
-_timers: dict[str, threading.Timer] = {}
-_adding = threading.local()
-# Files are added outside any script, which is what makes them outlast one, and Streamlit would warn of that.
-logging.getLogger(get_script_run_ctx.__module__).addFilter(lambda _: not getattr(_adding, "now", False))
+FOLDER = "downloads"
 
 
-def _put(place: str, content: bytes, file_name: str, mime: str) -> str:
-    _adding.now = True
-    try:
-        return runtime.get_instance().media_file_mgr.add(content, mime, place, file_name, is_for_static_download=True)
-    finally:
-        _adding.now = False
+@dataclass
+class Offer:
+    token: str
+    owner: str
+    make: Callable[[], bytes | str] | bytes
+    file_name: str
+    mime: str
 
 
-def _hand_over(owner: str, content: bytes, file_name: str, mime: str) -> None:
-    """Streamlit drops a file that no page shows once any two scripts have ended, which in a class takes no time.
-
-    It names files by their content, so the same file, added at a place of our own, is kept until that is emptied.
-    """
-    place = f"{owner}/{file_name}"
-
-    def let_go() -> None:
-        _timers.pop(place, None)
-        _put(place, b"", "", mime)
-
-    if earlier := _timers.get(place):
-        earlier.cancel()
-    transfers.downloads.issue(_put(place, content, file_name, mime), owner)
-    timer = _timers[place] = threading.Timer(KEPT_SECONDS, let_go)
-    timer.daemon = True
-    timer.start()
+_offers: WeakValueDictionary[str, Offer] = WeakValueDictionary()
+"""Each is held by its tab's session, and lasts until the same button is drawn again or the tab has gone."""
 
 
 def button(
     label: str, make: Callable[[], bytes | str] | bytes, file_name: str, mime: str | None = None, **look: Any
 ) -> None:
-    """As st.download_button."""
-    owner, kind = visitor.store().owner, mime or mimetypes.guess_type(file_name)[0] or "application/octet-stream"
+    """`look` is passed to st.link_button. On a shared server, `make` must survive pickling."""
+    offered, place = st.session_state.setdefault("downloads", {}), look.get("key") or label
+    token = offered[place].token if place in offered else secrets.token_hex(16)
+    mime = mime or mimetypes.guess_type(file_name)[0] or "application/octet-stream"
+    offered[place] = _offers[token] = Offer(token, visitor.store().owner, make, file_name, mime)
+    st.link_button(label, under_base_path(FOLDER, token), **look)
 
-    def made() -> bytes:
-        content = file_tasks.perform_for(owner, make) if callable(make) else make
-        content = content.encode() if isinstance(content, str) else content
-        _hand_over(owner, content, file_name, kind)
-        return content
 
-    st.download_button(label, made, file_name, kind, **look)
+def _serve(request: Request) -> Response:
+    """Starlette calls this in a thread, so a slow file holds up nobody else."""
+    from dashboard.server import file_tasks  # The server answers its first requests before it has imported the core.
+
+    offer = _offers.get(request.path_params["token"])
+    asker = visitor.owner_of(request.cookies.get(visitor.COOKIE, ""))
+    if offer is None or (visitor.is_shared() and offer.owner != asker):
+        return PlainTextResponse("This download is no longer on offer; reload the page and press its button.", 404)
+    try:
+        content = file_tasks.perform_for(offer.owner, offer.make) if callable(offer.make) else offer.make
+    except NrlError as error:
+        return PlainTextResponse(str(error), 422)
+    disposition = f"attachment; filename*=utf-8''{quote(offer.file_name, safe='')}"
+    headers = {"Content-Disposition": disposition, "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+    return Response(content, headers=headers, media_type=offer.mime)
+
+
+def route() -> Route:
+    return Route(under_base_path(FOLDER, "{token}"), _serve)

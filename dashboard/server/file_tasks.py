@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, TypeVar
 
-from dashboard.server import visitor
+from dashboard.server import streamlit_internals, transfers, visitor
 from dashboard.server.jobs import scheduler
 from nrl_core import datasets
 from nrl_core.datasets import File, Reading, ReadOptions
@@ -30,6 +30,13 @@ def perform(work: Callable[..., Result], *arguments: Any, **options: Any) -> Res
 
 def as_file(upload: Any) -> File:
     return File(upload.name, upload.getvalue())
+
+
+def take(upload: Any) -> File:
+    """For a drop zone that is emptied afterwards: the server lets go of its own copy."""
+    streamlit_internals.forget_upload(upload.file_id)
+    transfers.uploads.forget(streamlit_internals.this_tab(), upload.file_id)
+    return as_file(upload)
 
 
 def read(source: Any, nodes: Any, options: ReadOptions) -> Reading:

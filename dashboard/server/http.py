@@ -16,10 +16,8 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
-from streamlit import config
 
-from dashboard.server import memory, polling, transfers, visitor
-from dashboard.server.history import HistoryScript
+from dashboard.server import downloads, memory, streamlit_internals, transfers, visitor
 from dashboard.server.hosts import LOOPBACK
 from dashboard.server.view_files import FOLDER, address
 
@@ -76,12 +74,19 @@ def _trusted_hosts(app: ASGIApp) -> ASGIApp:
 
 
 def middleware() -> list[Middleware]:
-    layers = _trusted_hosts, SameOrigin, VisitorCookie, PlainOnLoopback, transfers.Guard, HistoryScript
+    layers = (
+        _trusted_hosts,
+        SameOrigin,
+        VisitorCookie,
+        PlainOnLoopback,
+        transfers.Guard,
+        streamlit_internals.HistoryScript,
+    )
     return [Middleware(each) for each in layers]
 
 
 def routes() -> list[BaseRoute]:
-    return [Mount(address(), StaticFiles(directory=FOLDER))]
+    return [Mount(address(), StaticFiles(directory=FOLDER)), downloads.route()]
 
 
 def apologise(error: Exception) -> bool:
@@ -96,13 +101,13 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
     from dashboard.server.jobs import scheduler
 
     if visitor.is_shared():
-        config.set_option("server.maxUploadSize", visitor.limits().upload_mb)
-    polling.skip_early_polls()
-    workers, loop = scheduler(), asyncio.get_running_loop()
-    workers.presence.when_gone = lambda tab: loop.call_soon_threadsafe(memory.forget_tab, tab)
+        streamlit_internals.limit_uploads(visitor.limits().upload_mb)
+    streamlit_internals.skip_early_polls()
+    jobs, loop = scheduler(), asyncio.get_running_loop()
+    jobs.presence.when_gone = lambda tab: loop.call_soon_threadsafe(memory.forget_tab, tab)
     collecting = asyncio.create_task(memory.collect_garbage())
     try:
         yield
     finally:
         collecting.cancel()
-        workers.close()
+        jobs.close()

@@ -1,4 +1,4 @@
-"""The page's side of the job scheduler: asks questions, remembers the answers and knows what is still awaited."""
+"""The page's side of the scheduler: asks questions, remembers the answers and knows what is still awaited."""
 
 import os
 from collections.abc import Callable
@@ -7,10 +7,9 @@ from functools import cache
 from typing import Any
 
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from dashboard.server import visitor
+from dashboard.server.streamlit_internals import is_open, this_tab
 from nrl_core.base.record import Record
 from nrl_core.jobs.batch import Batch
 from nrl_core.jobs.executors import connect
@@ -27,20 +26,11 @@ PATIENCE_SECONDS = 0.25
 """A quick answer is waited for, which saves a round of polling."""
 
 
-def _this_tab() -> str:
-    context = get_script_run_ctx(suppress_warning=True)
-    return context.session_id if context else ""
-
-
-def _is_open(tab: str) -> bool:
-    return not runtime.exists() or runtime.get_instance().is_active_session(tab)
-
-
 @cache
 def scheduler() -> Scheduler:
     address, limits = os.environ.get("NRL_SCHEDULER"), visitor.limits() if visitor.is_shared() else None
     pools = Pools.start(connect(address) if address else None, limits)
-    return Scheduler(pools, limits, Presence(_this_tab, _is_open, visitor.limits().absence_seconds))
+    return Scheduler(pools, limits, Presence(this_tab, is_open, visitor.limits().absence_seconds))
 
 
 def _poll_seconds() -> float:

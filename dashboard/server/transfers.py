@@ -1,21 +1,16 @@
-"""Files on their way in and out of a shared server, which Streamlit holds in memory and would serve to anyone."""
-
-import re
-from collections import OrderedDict
-from pathlib import PurePosixPath
+"""Files on their way into a shared server, which Streamlit holds in memory however many there are."""
 
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit import runtime
 
 from dashboard.server import visitor
+from dashboard.server.streamlit_internals import METRICS_PATH, UPLOAD_PATH, is_open
 
 MB = 2**20
 """As Streamlit counts uploads."""
 HELD_TIMES = 5
 """How many of the largest uploads a visitor's open tabs may hold."""
-MOST_REMEMBERED = 50_000
 
 
 class Uploads:
@@ -28,7 +23,7 @@ class Uploads:
 
     def refusal(self, owner: str, tab: str, file: str, size: int) -> str:
         """Counts the file unless it is refused."""
-        is_open, most = runtime.get_instance().is_active_session, HELD_TIMES * visitor.limits().upload_mb
+        most = HELD_TIMES * visitor.limits().upload_mb
         self._held = {key: each for key, each in self._held.items() if is_open(key[0])}
         self.refusals = {name: sentence for name, sentence in self.refusals.copy().items() if is_open(name)}
         if size + sum(held for whose, held in self._held.values() if whose == owner) <= most * MB:
@@ -41,26 +36,7 @@ class Uploads:
         self._held.pop((tab, file), None)
 
 
-class Downloads:
-    def __init__(self) -> None:
-        self._owners: OrderedDict[str, set[str]] = OrderedDict()
-
-    def issue(self, address: str, owner: str) -> None:
-        name = _file_id(address)
-        self._owners[name] = self._owners.pop(name, set()) | {owner}
-        if len(self._owners) > MOST_REMEMBERED:
-            self._owners.popitem(last=False)
-
-    def is_open_to(self, address: str, owner: str) -> bool:
-        return owner in self._owners.get(_file_id(address), {owner})
-
-
-def _file_id(address: str) -> str:
-    """Streamlit ignores the ending."""
-    return PurePosixPath(address).name.partition(".")[0]
-
-
-uploads, downloads = Uploads(), Downloads()
+uploads = Uploads()
 
 
 class Guard:
@@ -75,9 +51,9 @@ class Guard:
         path, method = request.scope["path"], request.scope["method"]
         owner = visitor.owner_of(request.cookies.get(visitor.COOKIE, ""))
         # The metrics tell of other visitors, and take the server seconds to add up.
-        if "/_stcore/metrics" in path or ("/media/" in path and not downloads.is_open_to(path, owner)):
+        if METRICS_PATH in path:
             return PlainTextResponse("File not found", 404)
-        if upload := re.search(r"/_stcore/upload_file/([^/]+)/([^/]+)", path):
+        if upload := UPLOAD_PATH.search(path):
             length = request.headers.get("content-length", "")
             size = int(length) if length.isdecimal() else visitor.limits().upload_mb * MB
             if method == "DELETE":

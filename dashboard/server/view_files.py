@@ -8,6 +8,10 @@ from nrl_core.view import WEB
 FOLDER = WEB
 
 
+def under_base_path(*steps: str) -> str:
+    return "/" + "/".join(filter(None, [st.get_option("server.baseUrlPath").strip("/"), *steps]))
+
+
 def address() -> str:
     """The version is in the path, so that a browser never mixes cached modules of two releases."""
-    return "/" + "/".join(filter(None, [st.get_option("server.baseUrlPath").strip("/"), "linked-view", VERSION]))
+    return under_base_path("linked-view", VERSION)

@@ -1,10 +1,10 @@
-"""What every page does for its visitor: lets the tab in, and shows its place in the queue."""
+"""What every page does for its visitor: lets the tab in, and tells of the work that it waits behind."""
 
 import streamlit as st
 
 from dashboard.server import transfers, visitor
 from dashboard.server.jobs import scheduler
-from dashboard.shared.text import literal
+from dashboard.shared.text import literal, shortened
 from nrl_core.jobs.batch import Batch
 from nrl_core.jobs.hosting.limits import LimitError
 
@@ -14,6 +14,14 @@ div:has(> .st-key-queue) { position: absolute; }
 .nrl-queue { position: fixed; z-index: 1000000; left: 50%; bottom: 1.2rem; translate: -50%; margin: 0;
   padding: 0.45rem 1.1rem; border-radius: 2rem; background: #1c2430; color: #fff; border: 1px solid #a2a8b1;
   white-space: nowrap; pointer-events: none; }
+</style>"""
+UNATTENDED = """<style>
+div:has(> .st-key-unattended) { position: absolute; }
+.st-key-unattended { position: fixed; z-index: 1000000; right: 1.2rem; bottom: 1.2rem; width: auto; padding: 0 1.1rem;
+  border-radius: 1.3rem; background: #1c2430; box-shadow: 0 0 0 1px #a2a8b1; }
+.st-key-unattended:not(:has(.stButton)) { display: none; }
+.st-key-unattended span, .st-key-unattended .stText { color: #fff; }
+.st-key-unattended button { color: #9cc2ff; }
 </style>"""
 
 
@@ -37,10 +45,26 @@ def in_words(place: int) -> str:
     return "You are next in the queue" if place == 1 else f"You are number {place} in the queue"
 
 
+def _show_unattended() -> None:
+    """The local user's trainings go on after their tabs have closed, so any other tab lets her stop them."""
+
+    @st.fragment(run_every=PLACE_SECONDS if scheduler().unattended() else None)
+    def notice() -> None:
+        for request, job in scheduler().unattended():
+            what = f"{request.method.info.title} on {shortened(request.data.card.title, 30)}"
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False, width="content"):
+                st.text(f"Still training from a closed tab: {what}, {job.progress:.0%}")
+                st.button("Stop it", f"unattended-{request.id}", on_click=job.stop, type="tertiary")
+
+    with st.container(key="unattended", gap=None):
+        st.html(UNATTENDED)
+        notice()
+
+
 def show_place() -> None:
     """It is looked up again only while this tab has work that waits, or a sweep, whose runs wait one by one."""
     if not visitor.is_shared():
-        return
+        return _show_unattended()
     owner, is_first_pass = visitor.store().owner, [True]
     may_wait = any(each.place or isinstance(each, Batch) for each in scheduler().pending(owner))
 

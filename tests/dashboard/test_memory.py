@@ -47,3 +47,22 @@ def test_a_control_that_the_page_sets_keeps_its_callback():
     """Streamlit holds no value under such a control's id, so it looks like one that has left."""
     app = AppTest.from_function(page_that_sets_its_control, default_timeout=60).run()
     assert app.radio[0].set_value(2).run().session_state["kept"] == 2
+
+
+def page_with_only_ids_in_its_callbacks():
+    import weakref
+
+    import numpy as np
+    import streamlit as st
+
+    run, shown = np.zeros(3), st.session_state.setdefault("shown", [])
+    shown.append(weakref.ref(run))
+    st.selectbox("Node", range(3), format_func=lambda row: f"{row}: {run[row]}", key=f"run {len(shown)}")
+
+
+def test_callbacks_that_hold_only_ids_would_not_be_enough():
+    app = AppTest.from_function(page_with_only_ids_in_its_callbacks, default_timeout=60)
+    for _ in range(6):
+        app.run()
+    gc.collect()
+    assert all(run() is not None for run in app.session_state["shown"])

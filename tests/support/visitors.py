@@ -3,6 +3,7 @@
 import re
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from urllib.parse import urljoin
 
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -140,10 +141,7 @@ class Tab:
         return self.until(lambda: words in self.text)
 
     def download_address(self, label):
-        request = {"deferred_file": {"file_id": self.find("download_button", label).deferred_file_id}}
-        answer = self._ask("backend_operation_request", **request)
-        assert not answer.error_msg, answer.error_msg
-        return self.visitor.server.url + answer.deferred_file.url
+        return urljoin(self.visitor.server.url, self.find("link_button", label).url)
 
     def upload(self, name, content):
         """Drop a file on the page's drop zone. Returns the HTTP status."""
@@ -190,6 +188,6 @@ class Tab:
             self._page_hash = part.page_script_hash
         elif kind == "script_finished":
             self._is_drawn |= part in PAGE_ENDED
-        elif kind in ("backend_operation_response", "file_urls_response"):
-            self._answers[part.request_id if kind[0] == "b" else part.response_id] = part
+        elif kind == "file_urls_response":
+            self._answers[part.response_id] = part
         return kind
