@@ -14,7 +14,7 @@ from nrl_core.jobs.pools import Pools
 from nrl_core.jobs.subscriptions import Presence, Subscriptions
 from nrl_core.jobs.work import QuestionWork, RunWork
 from nrl_core.runs.questions import Question
-from nrl_core.runs.request import Request
+from nrl_core.runs.request import Request, is_about
 from nrl_core.runs.run import Run
 from nrl_core.storage.store import Store
 
@@ -98,20 +98,19 @@ class Scheduler:
     def waiting_tabs(self) -> int:
         return len({each.tab for each in (*self._trainings.waiting(), *self._questions.waiting())})
 
-    def stop_work_on(self, owner: str, digest: str) -> None:
-        """Before the owner's data is deleted. Once this returns, nothing that was under way saves a run on it."""
+    def stop_work_on(self, owner: str, *subjects: str) -> None:
+        """Before the owner's data or runs are deleted. Once this returns, no work about them saves anything more."""
+
+        def is_doomed(key: str) -> bool:
+            return any(is_about(key, subject) for subject in subjects)
+
         with self._lock:
-            batches = [
-                self._batches.pop(key)
-                for key, batch in list(self._batches.items())
-                if key[0] == owner and any(each.data.digest == digest for each in batch.requests.values())
-            ]
+            own = [key for key in self._batches if key[0] == owner]
+            batches = [self._batches.pop(key) for key in own if any(map(is_doomed, self._batches[key].requests))]
         for batch in batches:
             batch.stop()
         for each in (*self._trainings.waiting(), *self._questions.waiting(), *self._swept.waiting()):
-            # A question does not say what it is about. A page that still wants one asks again.
-            is_on_it = not isinstance(each.work, RunWork) or each.work.request.data.digest == digest
-            if each.tab.owner == owner and is_on_it:
+            if each.tab.owner == owner and is_doomed(each.work.key):
                 each.job.stop()
         for batch in batches:
             batch.wait()

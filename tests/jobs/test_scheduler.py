@@ -25,6 +25,7 @@ from nrl_core.jobs.pools import Pools
 from nrl_core.jobs.scheduler import Scheduler
 from nrl_core.jobs.subscriptions import Presence
 from nrl_core.method import Info, Method, Step
+from nrl_core.runs.identity import data_name
 from nrl_core.runs.request import Request
 from nrl_core.storage.store import Store, cached
 from tests.support.servers import wait_until
@@ -250,6 +251,20 @@ def test_runs_that_are_saved_do_not_count_against_a_sweeps_limit(scheduler, tmp_
     requests = [Gate(tmp_path).open().request for _ in range(5)]
     assert done(scheduler.start_batch(ANA, "sweep", requests[:3]))
     assert done(scheduler.start_batch(ANA, "sweep", requests)) and all(map(ANA.has_run, requests))
+
+
+def test_work_on_a_deleted_graph_stops_and_saves_nothing_while_the_rest_goes_on(make_scheduler, tmp_path):
+    scheduler, doomed = make_scheduler(None), replace(nrl.load("karate"), card=Card("Doomed"))
+    swept, trained, other = Gate(tmp_path, data=doomed), Gate(tmp_path, data=doomed), Gate(tmp_path)
+    batch = scheduler.start_batch(ANA, "sweep", [swept.request, Gate(tmp_path, data=doomed).open().request])
+    wait_until(lambda: swept.starts)
+    ours, theirs = (scheduler.run(store, trained.request) for store in (ANA, BO))
+    spared = scheduler.run(ANA, other.request)
+    scheduler.stop_work_on("ana", data_name(doomed))
+    for gate in (swept, trained, other):
+        gate.open()
+    assert done(theirs) and done(spared) and (batch.state, ours.state) == ("stopped", "stopped")
+    assert not ANA.runs_of(data_name(doomed)) and scheduler.batch("ana", "sweep") is None
 
 
 def test_a_full_allowance_shows_the_run_unsaved_until_something_is_deleted(scheduler, tmp_path):
