@@ -13,6 +13,7 @@ from nrl_core.base.options import RunOptions
 from nrl_core.datasets import load
 from nrl_core.errors import InputError, NotApplicableError
 from nrl_core.layouts import draw
+from nrl_core.result import Result
 from nrl_core.runs import experiment
 from nrl_core.runs.replay import Report, ignore
 from nrl_core.runs.request import Request
@@ -47,7 +48,7 @@ def embed(data: Any, algorithm: str, **settings: Any) -> Embedding:
 
 def run(
     data: Any, algorithm: str, *, tasks: Iterable[str] | None = None, workers: int | None = 1, **settings: Any
-) -> Run:
+) -> Result:
     """Train, score and save; or open the saved run of the same request.
 
     Settings are the method's parameters, `preset`, and `seed`, `split_seed`, `labelled_share`, `folds`, `link_scorer`.
@@ -56,7 +57,7 @@ def run(
     result = run_with(data, algorithm, settings, tasks, workers=workers)
     if result.unsaved:
         warnings.warn(result.unsaved, stacklevel=2)
-    return result
+    return Result.of(result)
 
 
 def run_with(

@@ -15,7 +15,14 @@ from nrl_core.evaluation.geometry import for_metric
 
 MOST_FITTED_ROWS = 20_000
 MOST_SILHOUETTE_ROWS = 1_500
-UNLABELLED_K = range(2, 11)
+UNLABELLED_K = (range(2, 11), (12, 15), (20, 25), (32, 40), (50, 64))
+"""Each batch is tried only if the best k so far is one of the two largest."""
+
+
+def by_size(groups: np.ndarray) -> np.ndarray:
+    """The same groups, numbered from the largest."""
+    _, codes, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    return np.argsort(np.argsort(-sizes, kind="stable"))[codes].astype(np.int32)
 
 
 def k_means(vectors: np.ndarray, k: int, starts: int = 10) -> np.ndarray:
@@ -31,7 +38,7 @@ def k_means(vectors: np.ndarray, k: int, starts: int = 10) -> np.ndarray:
     with quiet_fitting(), one_fitting_thread():
         models = side_by_side(partial(fit, 1), range(starts)) if len(fitted) < len(vectors) else [fit(starts, 0)]
         found = min(models, key=lambda model: model.inertia_).predict(vectors)
-    return np.argsort(np.argsort(-np.bincount(found), kind="stable"))[found].astype(np.int32)
+    return by_size(found)
 
 
 def _silhouette(vectors: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
@@ -41,13 +48,6 @@ def _silhouette(vectors: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
     if not 1 < len(np.unique(clusters[rows])) < len(rows):
         return {}
     return {"silhouette": float(silhouette_score(vectors[rows], clusters[rows]))}
-
-
-def _structure_scores(data: Dataset, vectors: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
-    has_edges = data.level == "node" and data.graph.edges > 0
-    return ({"modularity": metrics.modularity(data.graph.simple, clusters)} if has_edges else {}) | _silhouette(
-        vectors, clusters
-    )
 
 
 def _default_k(data: Dataset, vectors: np.ndarray) -> int:
@@ -61,9 +61,14 @@ def _default_k(data: Dataset, vectors: np.ndarray) -> int:
             return metrics.modularity(data.graph.simple, clusters)
         return _silhouette(vectors, clusters).get("silhouette", -1)
 
-    choices = [k for k in UNLABELLED_K if k <= len(vectors)] or [1]
+    merits: dict[int, float] = {}
     with quiet_fitting():
-        return choices[np.argmax(side_by_side(merit, choices))]
+        for batch in UNLABELLED_K:
+            choices = [k for k in batch if k <= len(vectors)]
+            merits |= zip(choices, side_by_side(merit, choices), strict=True)
+            if (best := max(merits, key=merits.__getitem__, default=1)) not in list(merits)[-2:]:
+                break
+    return best
 
 
 def scored_rows(data: Dataset, split: Split | None, supervised: bool) -> np.ndarray:
@@ -73,15 +78,11 @@ def scored_rows(data: Dataset, split: Split | None, supervised: bool) -> np.ndar
     return split.test if supervised and split else data.labels.known
 
 
-def cluster(
-    data: Dataset, vectors: np.ndarray, metric: str, split: Split | None, supervised: bool, k: int | None = None
-) -> Record:
-    vectors = for_metric(vectors, metric)
-    wanted = k or _default_k(data, vectors)
-    clusters = k_means(vectors, min(wanted, len(vectors)), starts=10 if wanted <= 20 else 2)
-    found = int(clusters.max()) + 1
-    scores = _structure_scores(data, vectors, clusters)
-    arrays = {"clusters": clusters}
+def judged(data: Dataset, clusters: np.ndarray, split: Split | None, supervised: bool) -> Record:
+    """Any grouping of the rows, scored against the edges and the classes."""
+    found, arrays = int(clusters.max()) + 1, {"clusters": clusters}
+    has_edges = data.level == "node" and data.graph.edges > 0
+    scores = {"modularity": metrics.modularity(data.graph.simple, clusters)} if has_edges else {}
     if data.labels and len(rows := scored_rows(data, split, supervised)):
         classes = data.labels.primary
         scores |= metrics.clustering(classes[rows], clusters[rows])
@@ -90,5 +91,16 @@ def cluster(
         scores["chance_purity"] = metrics.chance_purity(classes[rows], clusters[rows])
         if split and len(rows := split.validation):
             scores |= metrics.prefixed("validation_", metrics.clustering(classes[rows], clusters[rows]))
+    return Record(scores, {"k": found}, arrays)
+
+
+def cluster(
+    data: Dataset, vectors: np.ndarray, metric: str, split: Split | None, supervised: bool, k: int | None = None
+) -> Record:
+    vectors = for_metric(vectors, metric)
+    wanted = k or _default_k(data, vectors)
+    clusters = k_means(vectors, min(wanted, len(vectors)), starts=10 if wanted <= 20 else 2)
+    record = judged(data, clusters, split, supervised)
+    found = record.facts["k"]
     notes = (f"k was lowered from {wanted} to {found}, the number of distinct vectors.",) if found < wanted else ()
-    return Record(scores, {"k": found}, arrays, notes)
+    return Record.merge([record, Record(_silhouette(vectors, clusters), notes=notes)])

@@ -4,13 +4,16 @@ Written as text, line by line: a NetworkX copy of a large graph would take gigab
 """
 
 import io
+import re
 from collections.abc import Iterator
 from itertools import chain
+from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 import numpy as np
 from scipy import sparse
 
+from nrl_core.analysis.columns import free_name
 from nrl_core.base.escaping import as_xml
 from nrl_core.export.outcome import Outcome
 from nrl_core.export.tables import row_table
@@ -19,11 +22,27 @@ PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>'
 ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 # Gephi reserves these names for what it shows and where.
 RENAMED = {"label": "class", "predicted_label": "predicted_class", "x": "map_x", "y": "map_y", "z": "map_z"}
+RESERVED = ("r", "g", "b", "size", "weight")
 NODE_SIZE = 10
 
 
 def _escaped(texts: np.ndarray) -> list[str]:
     return [escape(text, ENTITIES) for text in as_xml(texts)]
+
+
+class Attribute(NamedTuple):
+    title: str
+    kind: str
+    texts: list[str]
+    """Empty where a row has no value."""
+
+
+def _attribute(title: str, values: np.ndarray) -> Attribute:
+    title = _escaped(np.array([title], dtype=object))[0]
+    if values.dtype == object:
+        return Attribute(title, "string", _escaped(values))
+    kind = {"float32": "float", "float64": "double"}.get(values.dtype.name, "long")
+    return Attribute(title, kind, np.where(np.isnan(values), "", values.astype(str)).tolist())
 
 
 class Annotated:
@@ -36,15 +55,17 @@ class Annotated:
         self.direction = "directed" if data.graph.directed else "undirected"
         self.spots = (outcome.drawing * 2 * NODE_SIZE * np.sqrt(len(self.ids))).round(2).astype(str)
         self.colours = np.round(255 * colouring.rgb).astype(int)[colouring.codes].tolist()
-        self.columns: dict[str, tuple[str, list[str]]] = {}
+        self.columns: dict[str, Attribute] = {}
+        """By key, which XML allows few characters in."""
+        titles = [*RESERVED, *RENAMED.values()]
         for name, values in row_table(outcome).items():
             if name not in ("id", "name", "layout_x", "layout_y"):
-                kind = {"O": "string", "f": "float"}.get(values.dtype.kind, "long")
-                texts = _escaped(values) if kind == "string" else values.astype(str).tolist()
-                self.columns[RENAMED.get(name, name)] = (kind, texts)
+                titles.append(title := RENAMED.get(name) or free_name(name, titles))
+                key = title if re.fullmatch(r"[a-z_]+", title) else f"column{len(self.columns)}"
+                self.columns[key] = _attribute(title, values)
 
     def values(self, row: int) -> Iterator[tuple[str, str]]:
-        return ((name, texts[row]) for name, (_, texts) in self.columns.items() if texts[row])
+        return ((key, column.texts[row]) for key, column in self.columns.items() if column.texts[row])
 
     def edges(self) -> Iterator[tuple[str, str]]:
         """Each edge's ends as attributes, and its weight."""
@@ -57,8 +78,8 @@ class Annotated:
 def _graphml(parts: Annotated) -> Iterator[str]:
     kinds = {"label": "string", "x": "float", "y": "float", "r": "int", "g": "int", "b": "int"}
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
-    for name, kind in (kinds | {name: kind for name, (kind, _) in parts.columns.items()}).items():
-        yield f'<key id="{name}" for="node" attr.name="{name}" attr.type="{kind}"/>'
+    for key, column in ({name: Attribute(name, kind, []) for name, kind in kinds.items()} | parts.columns).items():
+        yield f'<key id="{key}" for="node" attr.name="{column.title}" attr.type="{column.kind}"/>'
     yield '<key id="weight" for="edge" attr.name="weight" attr.type="double"/>'
     yield f'<graph edgedefault="{parts.direction}">'
     for row, node in enumerate(parts.ids):
@@ -73,8 +94,8 @@ def _graphml(parts: Annotated) -> Iterator[str]:
 def _gexf(parts: Annotated) -> Iterator[str]:
     yield '<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" version="1.2">'
     yield f'<graph defaultedgetype="{parts.direction}" mode="static"><attributes class="node">'
-    for name, (kind, _) in parts.columns.items():
-        yield f'<attribute id="{name}" title="{name}" type="{kind}"/>'
+    for key, column in parts.columns.items():
+        yield f'<attribute id="{key}" title="{column.title}" type="{column.kind}"/>'
     yield "</attributes><nodes>"
     for row, node in enumerate(parts.ids):
         values = "".join(f'<attvalue for="{name}" value="{value}"/>' for name, value in parts.values(row))

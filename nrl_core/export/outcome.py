@@ -1,11 +1,13 @@
 """A run as someone is looking at it: with a drawing, a projection, clusters, links and a selection."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from nrl_core.analysis import questions as analyses
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
 from nrl_core.evaluation.splits import why_no_links
@@ -16,6 +18,7 @@ from nrl_core.runs.imported import method_title
 from nrl_core.runs.replay import aligned, ignore
 from nrl_core.runs.run import Run
 from nrl_core.storage import store
+from nrl_core.storage.selections import Selections
 from nrl_core.view import colouring as paint
 from nrl_core.view.colouring import Colouring
 from nrl_core.view.messages import LinkSet, Marking
@@ -41,6 +44,10 @@ class Outcome:
     source: Source | None = None
     layout: Record | None = None
     clusters: Record | None = None
+    centrality: Record | None = None
+    communities: Record | None = None
+    selections: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """The rows of each kept selection."""
     link_scores: Record | None = None
     new_links: Record | None = None
     projected: Record | None = None
@@ -55,15 +62,21 @@ class Outcome:
     """Goes before the name of each file."""
 
     @classmethod
-    def of(cls, run: Run, source: Source | None = None, drawn: bool = True) -> Self:
+    def of(cls, run: Run, source: Source | None = None, drawn: bool = True, *, with_links: bool = True) -> Self:
         """The run's own findings, with the drawing and the new links worked out in this process."""
         scorer = run.record.facts.get("link_scorer", "cosine")
+        has_edges = run.data.level == "node" and run.data.graph.edges > 0
         return cls(
             run,
             source,
             layout=_answer(questions.layout(run.data)) if drawn and run.data.level == "node" else None,
+            centrality=_answer(analyses.centrality(run.data)) if drawn and has_edges else None,
+            communities=_answer(analyses.communities(run)) if drawn and has_edges else None,
+            selections=Selections(store.Store(), run.data).all(),
             clusters=run.record if "clusters" in run.record.arrays else None,
-            new_links=None if why_no_links(run.data.graph) else _answer(questions.new_links(run, scorer)),
+            new_links=None
+            if not with_links or why_no_links(run.data.graph)
+            else _answer(questions.new_links(run, scorer)),
         )
 
     @property

@@ -5,10 +5,11 @@ import io
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from nrl_core.base.dataset import Labels
+from nrl_core.analysis import node_table
 from nrl_core.base.escaping import as_xml, not_formulas
 from nrl_core.export.outcome import Outcome
 
@@ -21,47 +22,36 @@ def texts(values: Sequence[str]) -> np.ndarray:
     return np.array(values, dtype=object)
 
 
-def class_names(labels: Labels, classes: np.ndarray) -> np.ndarray:
-    """Of class numbers, with "" for none; or of the rows of a bool matrix."""
-    names = texts([*labels.names, ""])
-    return texts(["; ".join(names[:-1][row]) for row in classes]) if classes.ndim == 2 else names[classes]
-
-
-def findings(outcome: Outcome) -> dict[str, np.ndarray]:
-    """What is known of each row, apart from where it is drawn."""
-    run, data = outcome.run, outcome.data
-    columns = {"id": data.ids} | ({} if data.names is None else {"name": data.names})
-    if data.labels:
-        columns["label"] = class_names(data.labels, data.labels.values)
-        if "predicted" in run.record.arrays:
-            columns["predicted_label"] = class_names(data.labels, run.record.arrays["predicted"])
-    if run.split:
-        columns["split"] = texts([""] * len(data.ids))
-        for part, rows in vars(run.split).items():
-            columns["split"][rows] = part
-    if outcome.clusters:
-        columns["cluster"] = outcome.clusters.arrays["clusters"] + 1
-    is_collection = data.level == "graph"
-    return columns | ({"nodes": np.diff(data.graph.offsets)} if is_collection else {"degree": data.graph.degrees})
-
-
 def row_table(outcome: Outcome, rows: np.ndarray | slice = slice(None)) -> Columns:
-    columns = findings(outcome) | dict(zip("xyz", outcome.points.T.astype(np.float32), strict=False))
+    run, data = outcome.run, outcome.data
+    columns = node_table.classes_and_clusters(run, outcome.clusters)
+    columns |= zip("xyz", outcome.points.T.astype(np.float32), strict=False)
     if outcome.drawing is not None:
-        columns |= dict(zip(("layout_x", "layout_y"), outcome.drawing.T.astype(np.float32), strict=True))
+        columns |= zip(("layout_x", "layout_y"), outcome.drawing.T.astype(np.float32), strict=True)
+    columns |= node_table.structure(run, outcome.centrality, outcome.communities)
+    columns |= node_table.selection_columns(data.graph.rows, outcome.selections)
+    columns |= (own := node_table.own_columns(data)) | node_table.consumed_columns(data, own)
     return {name: values[rows] for name, values in columns.items()}
 
 
 def as_csv(columns: Columns) -> bytes:
     worded = {name: not_formulas(values) for name, values in columns.items() if values.dtype == object}
-    table = pa.table({**columns, **{name: pa.array(values, pa.string()) for name, values in worded.items()}})
-    buffer = io.BytesIO()
+    cells = [
+        pa.array(worded[name], pa.string()) if name in worded else pa.array(values, from_pandas=True)
+        for name, values in columns.items()
+    ]
+    headings, buffer = list(not_formulas(texts(list(columns)))), io.BytesIO()
     # Excel takes a file without the mark for Windows-1252.
-    if not all("".join(values).isascii() for values in worded.values()):
+    if not all("".join(values).isascii() for values in (headings, *worded.values())):
         buffer.write(codecs.BOM_UTF8)
-    buffer.write(",".join(columns).encode() + b"\n")
-    csv.write_csv(table, buffer, csv.WriteOptions(include_header=False))
+    # Arrow would quote every heading, or none.
+    buffer.write(pd.DataFrame(columns=headings).to_csv(index=False, lineterminator="\n").encode())
+    csv.write_csv(pa.table(cells, names=headings), buffer, csv.WriteOptions(include_header=False))
     return buffer.getvalue()
+
+
+def _numbers(values: np.ndarray) -> list[float | None]:
+    return list(pa.array(values, from_pandas=True).to_pylist())
 
 
 def as_excel(sheets: Mapping[str, Columns]) -> bytes:
@@ -82,8 +72,8 @@ def as_excel(sheets: Mapping[str, Columns]) -> bytes:
         for place, (name, values) in enumerate(columns.items(), start=1):
             longest = max(map(len, [name, *values[:100]])) if values.dtype == object else len(name)
             sheet.column_dimensions[get_column_letter(place)].width = min(max(longest + 2, 10), 100)
-        cells = [map(text_cell, as_xml(each)) if each.dtype == object else each.tolist() for each in columns.values()]
-        sheet.append(list(columns))
+        cells = [map(text_cell, as_xml(each)) if each.dtype == object else _numbers(each) for each in columns.values()]
+        sheet.append([text_cell(name) for name in as_xml(texts(list(columns)))])
         for row in zip(*cells, strict=True):
             sheet.append(row)
     book.save(buffer)

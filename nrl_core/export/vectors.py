@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv, parquet
 
+from nrl_core.analysis import node_table
 from nrl_core.base.escaping import as_cells, as_words
 from nrl_core.export import tables
 from nrl_core.export.outcome import Outcome
@@ -42,6 +43,8 @@ def projector_vectors(embedding: Embedding) -> bytes:
 
 
 def projector_metadata(outcome: Outcome) -> bytes:
-    columns = tables.findings(outcome)
+    columns = node_table.classes_and_clusters(outcome.run, outcome.clusters) | node_table.own_columns(outcome.data)
     cells = [as_cells(values) if values.dtype == object else map(str, values) for values in columns.values()]
-    return "".join("\t".join(row) + "\n" for row in (columns, *zip(*cells, strict=True))).encode()
+    return "".join(
+        "\t".join(row) + "\n" for row in (as_cells(tables.texts(list(columns))), *zip(*cells, strict=True))
+    ).encode()
