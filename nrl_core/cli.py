@@ -179,13 +179,26 @@ def _list(arguments: argparse.Namespace) -> None:
         _print_rows([[value for value in entry.values() if isinstance(value, str)] for entry in entries])
 
 
+def _for_shell(text: str) -> str:
+    from nrl_core.datasets.advice import for_shell
+
+    return for_shell(text)
+
+
+def _told(how_read: str, notes: Sequence[str]) -> list[tuple[str, str]]:
+    reading = [("read", how_read)] if how_read else []
+    return [*reading, *(("note", _for_shell(note)) for note in notes)]
+
+
 def _info(arguments: argparse.Namespace) -> None:
     summary = _load(arguments).summary()
     if arguments.json:
         print(json.dumps(summary, indent=2))
     else:
-        notes = summary.pop("notes")
-        _print_rows([*summary.items(), *(("note", note) for note in notes)])
+        told = _told(summary.pop("how_read"), summary.pop("notes"))
+        summary["sides"] = ", ".join(f"{count:,} {side}" for side, count in summary["sides"].items())
+        counts = [(name, f"{value:.2f}" if isinstance(value, float) else value) for name, value in summary.items()]
+        _print_rows([*((name, value) for name, value in counts if value not in (None, "")), *told])
 
 
 def _settings_and_tasks(arguments: argparse.Namespace) -> tuple[dict[str, Any], list[str] | None]:
@@ -215,10 +228,11 @@ def _run(arguments: argparse.Namespace) -> int:
         if sentence := left_out(run):
             print(sentence, file=sys.stderr)
     if arguments.json:
-        print(json.dumps({"id": run.id, "scores": run.scores, "seconds": run.seconds, "notes": run.notes}, indent=2))
+        described = {"id": run.id, "scores": run.scores, "seconds": run.seconds, "notes": run.notes}
+        print(json.dumps(described | {"how_read": data.how_read}, indent=2))
     else:
         scores = [(name, f"{value:.4f}") for name, value in run.scores.items() if not name.startswith("validation_")]
-        notes = [("note", note) for note in (*data.notes, *run.notes)]
+        notes = _told(data.how_read, (*data.notes, *run.notes))
         _print_rows([("id", run.id), ("seconds", f"{run.seconds:.2f}"), *scores, *notes])
     return int(bool(run.unsaved))
 
@@ -236,6 +250,8 @@ def _sweep(arguments: argparse.Namespace) -> int:
         print(json.dumps(sweep.rows, indent=2))
     else:
         _print_rows(summary(sweep))
+        for _, sentence in _told(data.how_read, data.notes):
+            print(sentence, file=sys.stderr)
     if arguments.csv:
         try:
             arguments.csv.write_text(sweep.to_csv(), encoding="utf-8")
@@ -270,7 +286,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except NrlError as error:
-        print(error, file=sys.stderr)
+        print(_for_shell(str(error)), file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again when it flushes at exit.
