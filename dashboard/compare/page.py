@@ -30,7 +30,7 @@ def _first_address() -> dict[str, str]:
 
 
 def _follow_address(state: CompareState) -> None:
-    if (query := state.new_address()) is None:
+    if (query := state.address.new()) is None:
         return
     state.choices, problems = Setup.from_address(query or _first_address())
     state.edition, state.data, state.is_fresh = state.edition + 1, None, True

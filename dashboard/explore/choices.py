@@ -31,6 +31,7 @@ VIEW = {
     "link_set": "new",
     "size": "",
     "coordinates": "",
+    "groups": "",
     "tab": "",
     "demo": "",
 }
@@ -65,6 +66,8 @@ class Choices:
     """What the points are sized by; by default, degree."""
     coordinates: str = ""
     """The data's own columns that place the nodes in the drawing, if any."""
+    groups: str = ""
+    """Set where the Clusters tab shows Leiden communities in place of k-means."""
     tab: str = ""
     demo: str = ""
     """The parameter whose demonstration is open."""

@@ -5,13 +5,15 @@ from functools import partial
 
 import numpy as np
 
+from dashboard.explore import analyses
 from dashboard.explore.findings import Findings
 from nrl_core.base.dataset import Dataset, Labels
 from nrl_core.view import colouring as paint
 from nrl_core.view.colouring import Colouring, Mark
 from nrl_core.view.messages import Marking
 
-OUTLIERS = "Distance from neighbours"
+CLUSTER, COMMUNITY, OUTLIERS = "Cluster", "Leiden community", "Outlier score"
+SELECTION = "Selection: "
 Option = Callable[[], Colouring | None]
 
 
@@ -34,36 +36,60 @@ def _by_outlying(findings: Findings) -> Colouring | None:
     return paint.by_value(OUTLIERS, found.arrays["outlier_distance"]) if found else None
 
 
+def _by_prediction(findings: Findings) -> Colouring | None:
+    labels, top = findings.data.labels, findings.run.record.arrays.get("predicted_top")
+    return None if top is None or labels is None else paint.by_labels("Predicted class", labels, top)
+
+
+def _by_group(findings: Findings, title: str) -> Colouring | None:
+    grouping = findings.clusters() if title == CLUSTER else analyses.communities(findings)
+    return paint.by_cluster(findings.data, grouping)
+
+
+def _by_centrality(findings: Findings, title: str) -> Colouring | None:
+    if (found := analyses.centrality(findings)) is None:
+        return None
+    values = found.arrays[title.lower()]
+    return (
+        paint.by_value(title, values * len(values), log=True) if title == "PageRank" else paint.by_value(title, values)
+    )
+
+
+def _by_selection(name: str, rows: np.ndarray, data: Dataset) -> Colouring:
+    others = np.isin(np.arange(data.graph.rows), rows, invert=True).astype(int)
+    return paint.by_marks("Selection", [Mark(name, paint.VERMILION), Mark("The rest", paint.PALE_GREY)], others)
+
+
 def options(data: Dataset, findings: Findings | None) -> dict[str, Option]:
-    """The list depends on the data alone, so it holds still during training. Some give nothing until a run is in."""
-    labels = data.labels
-
-    def after_training(make: Callable[[Findings], Colouring | None]) -> Option:
-        return lambda: make(findings) if findings else None
-
-    def by_prediction(findings: Findings) -> Colouring | None:
-        top = findings.run.record.arrays.get("predicted_top")
-        return None if top is None or labels is None else paint.by_labels("Predicted class", labels, top)
-
+    """Those that need a run are offered only with its findings, so that the box names what the dots show."""
+    labels, is_graph = data.labels, data.level == "node"
     offered: dict[str, Option] = {"Class": partial(paint.by_labels, "Class", labels)} if labels else {}
-    offered["Cluster"] = after_training(lambda findings: paint.by_cluster(data, findings.clusters()))
-    if labels:
-        offered |= {"Right and wrong": after_training(_by_rightness), "Predicted class": after_training(by_prediction)}
-    if data.level == "graph":
-        offered["Number of nodes"] = partial(paint.by_value, "Nodes", np.diff(data.graph.offsets), log=True)
-    else:
+    if findings:
+        offered[CLUSTER] = partial(_by_group, findings, CLUSTER)
+    elif not labels:
+        offered["Nothing"] = partial(paint.plain, data)
+    if findings and is_graph and data.graph.edges:
+        offered[COMMUNITY] = partial(_by_group, findings, COMMUNITY)
+    if findings and "predicted_top" in findings.run.record.arrays:
+        offered["Right and wrong"] = partial(_by_rightness, findings)
+        offered["Predicted class"] = partial(_by_prediction, findings)
+    if is_graph:
         offered["Degree"] = partial(paint.by_value, "Degree", data.graph.degrees, log=True)
-        offered[OUTLIERS] = after_training(_by_outlying)
+    else:
+        offered["Number of nodes"] = partial(paint.by_value, "Nodes", np.diff(data.graph.offsets), log=True)
+    if findings and is_graph and data.graph.edges:
+        offered |= {title: partial(_by_centrality, findings, title) for title in ("PageRank", "Betweenness")}
+        offered[OUTLIERS] = partial(_by_outlying, findings)
     for name, column in data.columns.items():
         make: Callable[..., Colouring] = paint.by_labels if isinstance(column, Labels) else paint.by_value
         offered[f"Column: {name}"] = partial(make, name, column)
-    return offered
+    kept = analyses.selections(data)
+    return offered | {SELECTION + name: partial(_by_selection, name, rows, data) for name, rows in kept.items()}
 
 
 def chosen(data: Dataset, offered: dict[str, Option], name: str) -> Colouring:
-    """The named colouring or, while that is not to be had, the classes or one colour for all."""
-    found = offered[name]() or offered.get("Class", lambda: None)()
-    return found or paint.plain(data)
+    """One colour for all while a worker is still at the named colouring."""
+    return offered[name]() or paint.plain(data)
 
 
 def marking(findings: Findings | None) -> Marking | None:

@@ -7,7 +7,13 @@ from html import escape
 import streamlit as st
 
 from dashboard.explore.findings import Findings
+from dashboard.shared.text import counted
+from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
+
+FEW_CASES = 100
+"""A score on fewer held-out cases says how many it has."""
+CLUSTER_SCORES, CLASS_SCORES = ("purity",), ("accuracy", "micro_f1", "roc_auc")
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,12 @@ FIGURES = {
     "clustering_accuracy": Figure(
         "Clustering accuracy", "The share that is right when each cluster is matched to one class."
     ),
-    "modularity": Figure("Modularity", "How many more edges lie inside clusters than chance would put there."),
+    "modularity": Figure(
+        "Modularity",
+        "How many more edges lie inside clusters than chance would put there.",
+        "leiden_modularity",
+        "Leiden",
+    ),
     "silhouette": Figure(
         "Silhouette", "How much nearer vectors are to their own cluster than to the next, from -1 to 1."
     ),
@@ -64,38 +75,66 @@ FIGURES = {
     "reconstruction_map": Figure(
         "MAP", "How well each node ranks its own neighbours first; the mean average precision."
     ),
-    "neighbour_distance": Figure(
-        "Mean distance from neighbours", "0 is on top of them; 1 is as far as from any other node."
-    ),
-    "outlier_share": Figure(
-        "Share at 1 or more", "The nodes that are no nearer to their neighbours than to strangers."
+    "roc_auc": Figure(
+        "ROC AUC", "The chance that a member of one class outscores one of the other; guessing gives 0.5."
     ),
 }
 
 
-def _cell(name: str, record: Record) -> str:
+def _cases(name: str, record: Record) -> int | None:
+    """How many held-out cases a score rests on, where that is known."""
+    arrays = record.arrays
+    if name in CLUSTER_SCORES and len(arrays.get("cluster_rows", ())) < len(arrays.get("clusters", ())):
+        return len(arrays["cluster_rows"])
+    if name in CLASS_SCORES and "split_test" in arrays and "fold_accuracies" not in record.facts:
+        return len(arrays["split_test"])
+    return None
+
+
+def _markup(name: str, label: str, value: str, beside: str, help: str) -> str:
+    figure = f"<b>{value}<small>{escape(beside)}</small></b>"
+    return f'<div data-score="{name}" title="{escape(help)}"><small>{escape(label)}</small>{figure}</div>'
+
+
+def _cell(name: str, record: Record, unit: str) -> str:
     figure, scores = FIGURES[name], record.scores
     beside = f"± {scores[f'{name}_deviation']:.2f} " if f"{name}_deviation" in scores else ""
     beside += f"{figure.baseline_label} {scores[figure.baseline]:.2f}" if figure.baseline in scores else ""
-    label, help = (escape(text.format_map(record.facts)) for text in (figure.label, figure.help))
-    value = f"<b>{scores[name]:z.2f}<small>{beside}</small></b>"
-    return f'<div data-score="{name}" title="{help}"><small>{label}</small>{value}</div>'
+    label, help = (text.format_map(record.facts) for text in (figure.label, figure.help))
+    if (cases := _cases(name, record)) is not None and cases < FEW_CASES:
+        label += f", on only {counted(cases, unit) if unit else cases}"
+    return _markup(name, label, f"{scores[name]:z.2f}", beside, help)
 
 
-def _cells(record: Record | None, names: Iterable[str]) -> str:
-    return "".join(_cell(name, record) for name in names if name in record.scores) if record else ""
+def _cells(record: Record | None, names: Iterable[str], unit: str = "") -> str:
+    return "".join(_cell(name, record, unit) for name in names if name in record.scores) if record else ""
 
 
-def figure_row(record: Record | None, *names: str) -> None:
-    st.html(f'<div class="nrl-scores">{_cells(record, names)}</div>')
+def figure_row(record: Record | None, *names: str, unit: str = "") -> None:
+    st.html(f'<div class="nrl-scores">{_cells(record, names, unit)}</div>')
+
+
+def headline_names(data: Dataset, record: Record) -> tuple[str, str]:
+    """The score of the clusters, and that of the classes."""
+    several = data.labels is not None and data.labels.several
+    structural = "modularity" if "modularity" in record.scores else "silhouette"
+    return "purity" if "purity" in record.scores else structural, "micro_f1" if several else "accuracy"
+
+
+def _links_cell(findings: Findings) -> str:
+    return _cells(findings.link_scores(), ["link_auc"])
 
 
 def headline(findings: Findings | None, *, stale: bool) -> None:
     if findings is None:
         cells = "<div><small>Scores appear here after training.</small></div>"
     else:
-        clusters, labels = findings.clusters() or findings.run.record, findings.data.labels
-        cells = _cells(clusters, ("purity", "nmi") if "purity" in clusters.scores else ("modularity", "silhouette"))
-        cells += _cells(findings.run.record, ["micro_f1" if labels and labels.several else "accuracy"])
-        cells += _cells(findings.link_scores(), ["link_auc"])
-    st.html(f'<div class="nrl-scores{" nrl-stale" if stale or findings is None else ""}" data-headline>{cells}</div>')
+        clusters, unit = findings.clusters() or findings.run.record, findings.unit
+        of_clusters, of_classes = headline_names(findings.data, clusters)
+        cells = (
+            _cells(clusters, [of_clusters], unit)
+            + _cells(findings.run.record, [of_classes], unit)
+            + _links_cell(findings)
+        )
+    stale_class = " nrl-stale" if stale or findings is None else ""
+    st.html(f'<div class="nrl-scores{stale_class}" data-headline>{cells}</div>')

@@ -1,7 +1,6 @@
 """What one open Explore page remembers between interactions."""
 
 import secrets
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
@@ -9,19 +8,21 @@ from typing import Any, TypeVar, cast
 import numpy as np
 import streamlit as st
 
+from dashboard.explore.address import Address, Query
 from dashboard.explore.choices import Choices, Values
 from dashboard.server import visitor
 from dashboard.server.jobs import Asker, scheduler
-from dashboard.shell import presentation
 from nrl_core.base.dataset import Dataset
 from nrl_core.jobs.job import Job
 from nrl_core.runs.request import Request
 from nrl_core.runs.run import Run
 
-ECHO_SECONDS = 3
-"""For this long after the page rewrites its address, the browser may still send the old one."""
-
 Kept = TypeVar("Kept")
+
+
+def same_picture(one: Values | None, other: Values | None) -> bool:
+    """Cross-validation adds scores to a picture without changing it."""
+    return one is not None and other is not None and one | {"folds": 1} == other | {"folds": 1}
 
 
 @dataclass
@@ -33,27 +34,41 @@ class Session:
     data_choice: tuple[str, Values] | None = None
     """The name and settings that `data` was opened with."""
     training: Values | None = None
-    """The settings of the picture on show, or forming."""
+    """The settings of the picture on show, or forming; or those that wait for Train after a Stop or a deletion."""
     job: Job[Run] | None = None
     """A training that is under way, or that stopped or failed."""
     job_id: str = ""
     is_training: bool = False
     """As `settle` last saw it, so that a job that ends in the middle of a pass cannot give half a page of each."""
     run: Run | None = None
+    run_training: Values | None = None
+    """The settings of `run`, which stays on show while the next one trains."""
+    previous: Run | None = None
+    """The finished run before `run`, on the same data."""
+    hint: str = ""
+    """Why there is no picture."""
     picture: dict[str, Any] | None = None
     workings: dict[str, Any] | None = None
     """What the Inside tab draws over the pictures, while it is open."""
     opened_run: str = ""
     """The id of a saved run that was asked for by name, for as long as it is on show."""
-    tab: str = ""
     train_now: bool = False
+    """Train was pressed."""
+    arrival: Query | None = None
+    """The address that this pass follows, if it came from a link, a reload or the Back button."""
     replay_turn: int = 0
     """A new value makes the view play the replay."""
     asker: Asker = field(default_factory=Asker)
     selection: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=int))
     selection_turn: str = ""
-    _addresses: list[tuple[float, dict[str, str]]] = field(default_factory=list)
+    _picked: tuple[str, Any, Any] = ("", None, None)
+    address: Address = field(default_factory=Address)
     _kept: dict[str, tuple[tuple[Any, ...], Any]] = field(default_factory=dict)
+
+    @property
+    def pictured(self) -> Values | None:
+        """The settings of the picture on show, if there is one."""
+        return self.training if self.run or self.job else None
 
     def key(self, name: str) -> str:
         return f"explore{self.edition}:{name}"
@@ -66,32 +81,53 @@ class Session:
             self._kept[name] = (sources, value)
         return cast(Kept, value)
 
-    def select(self, rows: Iterable[int]) -> None:
+    def selection_outside(self, table: str) -> np.ndarray:
+        """The selection as it was before the latest clicks in this table, which would otherwise empty the table."""
+        source, before, made = self._picked
+        return before if source == table and made is self.selection else self.selection
+
+    def select(self, rows: Iterable[int], table: str = "") -> None:
         """Select from a table or a chart; the pictures follow."""
+        before = self.selection_outside(table)
         self.selection, self.selection_turn = np.fromiter(dict.fromkeys(rows), dtype=int), secrets.token_hex(4)
+        self._picked = (table, before, self.selection)
 
     def use_data(self, data: Dataset | None) -> None:
-        if data is not self.data:
-            if self.data is not None:
+        if data is self.data:
+            return
+        if data is None or self.data is None or data.digest != self.data.digest:
+            if self.data is not None and self.arrival is None:
                 self.choices.amounts["k"], self.choices.scorer = 0, ""
-            self.clear_picture()
-            self.data = data
             self.select([])
+        self.clear_picture()
+        self.data = data
 
     def clear_picture(self) -> None:
         self.stop()
-        self.training = self.job = self.run = self.picture = None
-        self.opened_run = ""
+        self.training = self.job = self.run = self.run_training = self.previous = self.picture = None
+        self.opened_run = self.hint = ""
 
-    def train(self, request: Request, training: Values) -> None:
+    def hold(self, hint: str) -> None:
+        """Show no picture for the present settings until Train is pressed."""
+        self.clear_picture()
+        self.training, self.hint = self.choices.training, hint
+
+    def show(self, run: Run) -> None:
+        if self.run and not same_picture(self.run_training, self.training):
+            self.previous = self.run
+        self.run, self.run_training, self.job = run, self.training, None
+
+    def train(self, request: Request, training: Values, *, by_hand: bool) -> None:
         self.asker.forget_failures()
-        if self.run and self.run.id == request.id and self.job is None and not self.run.unsaved:
-            self.replay_turn += 1  # a run that is already on show has nothing left to watch but its replay
-            return
         if request.id != self.job_id:
             self.stop()
+        is_on_show = self.run and self.run.id == request.id and not self.run.unsaved
+        if is_on_show and self.job is None:
+            self.replay_turn += by_hand  # a run that is already on show has nothing left to watch but its replay
+            self.training = training
+            return
         self.job, self.job_id = scheduler().run(visitor.store(), request), request.id
-        self.training, self.opened_run = training, ""
+        self.training, self.opened_run, self.hint = training, "", ""
 
     def train_by_hand(self) -> None:
         self.train_now = True
@@ -110,30 +146,24 @@ class Session:
 
     def settle(self) -> None:
         """Take in a training that has ended. The last run stays on show, dimmed, only while the next is under way."""
-        self.is_training = self.job is not None and self.job.state == "running"
-        if self.job and self.is_training:
-            self.asker.awaited.append(self.job)
-        elif self.job:
-            self.run = self.job.result
-            self.job = None if self.run else self.job
+        job = self.job
+        self.is_training = job is not None and job.state == "running"
+        if job is None:
+            return
+        if self.is_training:
+            self.asker.awaited.append(job)
+        elif job.result:
+            self.show(job.result)
+        elif job.state == "stopped" and self.run and same_picture(self.run_training, self.training):
+            self.job, self.training = None, self.run_training
+            self.choices.options["folds"] = self.run.options.folds
+        else:
+            self.choices.options["folds"] = 1
+            self.training = self.training and self.training | {"folds": 1}
+            self.run = self.run_training = self.previous = None
 
-    def new_address(self) -> dict[str, str] | None:
-        """The address, if it came from outside: a link, a reload or the Back button."""
-        query, now = presentation.own_query(), time.monotonic()
-        if not self._addresses:
-            self._addresses.append((now, query))
-            return query
-        replaced = zip(self._addresses, self._addresses[1:], strict=False)
-        ours = [self._addresses[-1][1], *(old for (_, old), (when, _) in replaced if now - when < ECHO_SECONDS)]
-        return query if query and query not in ours else None
-
-    def write_address(self) -> None:
-        query = self.choices.address(self.training or self.choices.training)
-        query |= {"run": self.opened_run} if self.opened_run else {}
-        if query != self._addresses[-1][1]:
-            self._addresses = [*self._addresses[-9:], (time.monotonic(), query)]
-        if query != presentation.own_query():
-            st.query_params.from_dict(query | presentation.address_part())
+    def write_address(self, **more: str) -> None:
+        self.address.write(self.choices.address(self.pictured or self.choices.training) | more)
 
 
 def session() -> Session:

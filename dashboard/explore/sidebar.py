@@ -2,15 +2,17 @@
 
 import streamlit as st
 
+from dashboard.explore import demos
 from dashboard.explore.session import Session
 from dashboard.server import visitor
-from dashboard.shared import sources
+from dashboard.shared import choosing, sources
 from dashboard.shared.method_card import card_text
 from dashboard.shared.text import duration, listed, literal
 from dashboard.shared.widgets import parameter_widgets
 from nrl_core import catalog
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.options import RunOptions
+from nrl_core.datasets.advice import for_page
 from nrl_core.datasets.catalog import entries
 from nrl_core.runs import experiment
 from nrl_core.runs.imported import method_title
@@ -23,11 +25,8 @@ LONG_SECONDS = 5
 def choose_data(session: Session) -> None:
     choices, titles = session.choices, sources.titles()
     titles.setdefault(choices.data, "The data of a saved run")
-    names = list(titles)
     st.container(key="own-data").page_link("views/data.py", label=":primary[Use your own]")
-    choices.data = st.selectbox(
-        "Data set", names, names.index(choices.data), titles.__getitem__, key=session.key("data")
-    )
+    choices.data = choosing.choose("Data set", titles, choices.data, session.key("data"))
     entry = entries().get(choices.data)
     if entry and entry.options:
         with st.expander("Generator settings", type="compact"):
@@ -48,8 +47,18 @@ def data_card(data: Dataset) -> None:
         }
         st.markdown(f"**{literal(card.title)}**" + (f" ({size})" if data.level == "graph" else ""))
         st.markdown("\n".join(f"- **{name}**{': ' if text else ''}{literal(text)}" for name, text in rows.items()))
-        for line in filter(None, (card.credit, *data.notes)):
-            st.caption(literal(line))
+        if data.homophily:
+            within, by_chance = data.homophily
+            st.markdown(
+                f"**Homophily {within:.2f}**: the share of edges within a class, against {by_chance:.2f} by chance."
+            )
+        if counts["sides"]:
+            st.markdown(
+                "**Two kinds of node**: "
+                + literal(listed([f"{count:,} {side}" for side, count in counts["sides"].items()]))
+            )
+        for line in filter(None, (card.credit, data.how_read, *data.notes)):
+            st.caption(literal(for_page(line)))
 
 
 def _reasons(data: Dataset) -> dict[str, str | None]:
@@ -120,7 +129,9 @@ def choose_method(session: Session, data: Dataset) -> None:
     key = session.key(":".join([choices.algorithm, *map(str, lighter.values())]))
     declared = sorted(catalog.algorithms()[choices.algorithm].declared().values(), key=lambda each: each.name in COMMON)
     remark = st.empty()
-    parameter_widgets([each for each in declared if each.main], settings, key)
+    for parameter in (each for each in declared if each.main):
+        demos.beside_slider(choices, parameter.name)
+        parameter_widgets([parameter], settings, key)
     with st.expander("More settings", type="compact", key="more-settings"):
         _presets(session)
         parameter_widgets([each for each in declared if not each.main], settings, key)
@@ -139,12 +150,12 @@ def choose_method(session: Session, data: Dataset) -> None:
 
 def untrained(session: Session) -> list[str]:
     """The labels of the settings that differ from the picture on show."""
-    wanted, shown = session.choices.training, session.training
+    wanted, shown = session.choices.training, session.pictured
     if shown is None:
         return []
     if wanted["algorithm"] != shown["algorithm"]:
         return ["algorithm"]
-    return [name.replace("_", " ") for name, value in wanted.items() if shown.get(name) != value]
+    return [name.replace("_", " ") for name, value in wanted.items() if name != "folds" and shown.get(name) != value]
 
 
 def _expected_seconds(session: Session) -> float:

@@ -14,7 +14,9 @@ def choose_colour(session: Session, names: list[str]) -> str:
         st.markdown("Colour by", width="content")
         key = session.key(f"colour:{hash(tuple(names))}")
         name = st.selectbox("Colour by", names, index, key=key, label_visibility="collapsed", width=230)
-    choices.colour = "" if name == names[0] else name
+    # A colouring that waits for the next run stays chosen until she picks another.
+    if name != names[index]:
+        choices.colour = "" if name == names[0] else name
     return name
 
 

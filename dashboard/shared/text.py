@@ -33,3 +33,7 @@ def duration(seconds: float) -> str:
     if seconds < 55:
         return f"{max(1, round(seconds)) if seconds < 10 else round(seconds / 5) * 5} s"
     return f"{round(seconds / 60)} min" if seconds < 90 * 60 else f"{round(seconds / 3600)} h"
+
+
+def setting_text(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value).lower().replace("_", " ")

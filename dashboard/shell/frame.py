@@ -6,7 +6,7 @@ import streamlit as st
 
 from dashboard.server import memory
 from dashboard.shared.text import literal
-from dashboard.shell import first_pass, presentation, reception
+from dashboard.shell import presentation, reception
 from nrl_core.errors import NrlError
 
 HERE = Path(__file__).parent
@@ -31,4 +31,3 @@ def show() -> None:
     reception.show_place()
     presentation.keep_in_address()
     memory.forget_old_widgets()
-    first_pass.end()

@@ -17,7 +17,7 @@ def test_hover_click_and_search_light_both_panes_and_zoom_survives(explorer):
     assert explorer.ink("embedding", "overlay") > 500
 
     explorer.pane("embedding").get_by_role("button", name="Zoom in").click()
-    explorer.tab("Neighbours")
+    explorer.page.get_by_role("radio", name="Neighbours").click()
     page.get_by_label("Find by name").fill("valjean")
     page.get_by_label("Find by name").press("Enter")
     expect(page.get_by_text("Neighbours of Valjean in the graph (36)")).to_be_visible()
@@ -121,7 +121,7 @@ def test_other_pooling_methods_show_their_work_and_cross_validate(explorer):
         explorer.open(f"data=mutag&algorithm={algorithm}&epochs=5")
         page.locator("button.lv-card").first.click()
         expect(explorer.pane("graph")).to_contain_text(shown)
-    explorer.tab("Neighbours")
+    explorer.page.get_by_role("radio", name="Neighbours").click()
     expect(page.get_by_text("The graphs nearest to graph")).to_be_visible()
     explorer.tab("Classes")
     explorer.press("Cross-validate")

@@ -99,7 +99,7 @@ def test_a_garbled_address_still_gives_a_picture(explorer):
 
 def test_the_server_process_stays_light(explorer, server):
     explorer.open("data=karate&algorithm=gcn&view=tsne")
-    for tab in ("Links", "Classes", "Outliers", "Reconstruction"):
+    for tab in ("Clusters", "Links", "Classes"):
         explorer.tab(tab)
         expect(explorer.page.get_by_role("tabpanel", name=tab).locator("[data-score]").first).to_be_visible()
     loaded = " ".join(each.path for each in psutil.Process(server.process.pid).memory_maps())

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboard.explore import colours
+from dashboard.explore import analyses, colours
 from dashboard.explore.findings import Findings
 from dashboard.server import downloads
 from dashboard.shared import sources
@@ -58,6 +58,9 @@ def _outcome(findings: Findings) -> Outcome:
         sources.origin(choices.data, choices.data_settings[choices.data]),
         layout=session.asker.answer("layout", questions.layout(data)) if data.level == "node" else None,
         clusters=findings.clusters(),
+        centrality=analyses.centrality(findings),
+        communities=analyses.communities(findings),
+        selections=analyses.selections(data),
         link_scores=findings.link_scores(),
         new_links=None if why_no_links(data.graph) else findings.new_links(),
         dimensions=choices.dimensions,

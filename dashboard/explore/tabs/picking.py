@@ -9,8 +9,8 @@ import streamlit as st
 
 from dashboard.explore.findings import Findings
 from dashboard.shared.charts import count_grid
+from nrl_core.analysis.node_table import class_names
 from nrl_core.base.dataset import Dataset, Labels
-from nrl_core.export.tables import class_names
 from nrl_core.view import colouring as paint
 
 CHART_CONFIG = {"displayModeBar": False, "showSendToCloud": False}
@@ -23,12 +23,16 @@ def described(data: Dataset, rows: np.ndarray) -> dict[str, Any]:
     return columns | ({"Class": class_names(data.labels, data.labels.values[rows])} if data.labels else {})
 
 
-def table(findings: Findings, name: str, columns: Mapping[str, Any], rows: np.ndarray, height: int = 285) -> None:
-    """A click on a line selects `rows[line]`, which is one row or a pair."""
-    frame, key = pd.DataFrame(columns), f"table:{name}:{findings.run.id}:{hash(rows.tobytes())}"
+def table(
+    findings: Findings, name: str, columns: Mapping[str, Any], rows: np.ndarray | list[np.ndarray], height: int = 285
+) -> None:
+    """A click on a line selects `rows[line]`, which is one row, a pair or a group."""
+    content = np.concatenate(rows) if isinstance(rows, list) else rows
+    frame, key = pd.DataFrame(columns), f"table:{name}:{findings.run.id}:{hash(content.tobytes())}"
 
     def select() -> None:
-        findings.session.select(rows[[line for line, _ in st.session_state[key].selection.cells]].ravel().tolist())
+        lines = dict.fromkeys(line for line, _ in st.session_state[key].selection.cells)
+        findings.session.select((row for line in lines for row in np.ravel(rows[line]).tolist()), f"table:{name}")
 
     decimals = {name: st.column_config.NumberColumn(format="%.3f") for name in frame.select_dtypes("floating")}
     st.dataframe(
@@ -40,6 +44,7 @@ def table(findings: Findings, name: str, columns: Mapping[str, Any], rows: np.nd
         on_select=select,
         selection_mode="multi-cell",
         row_height=30,
+        placeholder="",
     )
 
 

@@ -1,0 +1,1 @@
+"""The Nodes tab: who is selected, what sets them apart, and who is like them."""
