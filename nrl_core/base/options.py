@@ -22,3 +22,6 @@ class RunOptions(Parameters):
     link_scorer: Literal["auto", "cosine", "dot", "hadamard", "average", "l1", "l2"] = choice(
         "auto", "How a pair of vectors becomes a link score; auto takes the best on validation edges."
     )
+    hold_out: Literal["random", "latest"] = choice(
+        "random", "Which edges are hidden to test predicted links; the latest, where edges have times."
+    )

@@ -85,21 +85,38 @@ def pair_keys(pairs: np.ndarray, nodes: int) -> np.ndarray:
     return np.minimum(*pairs.T).astype(np.int64) * nodes + np.maximum(*pairs.T)
 
 
+def _possible_pairs(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
+    """The nodes that have edges, the first side first, and for each the place from which it can pair with the rest."""
+    nodes = np.flatnonzero(graph.degrees)
+    if graph.sides is None:
+        return nodes, np.arange(1, len(nodes) + 1)
+    nodes = nodes[np.argsort(graph.sides[nodes], kind="stable")]
+    is_second = graph.sides[nodes]
+    return nodes, np.where(is_second, len(nodes), np.count_nonzero(~is_second))
+
+
 def unlinked_count(graph: Graph) -> int:
-    return graph.nodes * (graph.nodes - 1) // 2 - len(graph.pairs)
+    """The pairs that could have been edges and are not: both nodes have edges, and they join any two sides."""
+    nodes, first_partner = _possible_pairs(graph)
+    return int(np.sum(len(nodes) - first_partner, dtype=np.int64)) - len(graph.pairs)
 
 
 def sample_unlinked(graph: Graph, count: int, random: np.random.Generator) -> np.ndarray:
-    """Distinct unlinked pairs, uniformly and in random order; fewer if the graph has no more."""
+    """Distinct pairs of those that `unlinked_count` counts, uniformly and in random order; fewer if it has no more."""
     # Number the pairs row by row, draw among the numbers that edges leave free, then step over the edges.
-    row_sizes = np.arange(graph.nodes - 1, -1, -1, dtype=np.int64)
+    nodes, first_partner = _possible_pairs(graph)
+    row_sizes = len(nodes) - first_partner.astype(np.int64)
     first_of_row = np.cumsum(row_sizes) - row_sizes
-    low, high = graph.pairs.T
-    taken = first_of_row[low] + (high - low - 1)
-    free = random.choice(unlinked_count(graph), min(count, unlinked_count(graph)), replace=False)
+    places = np.zeros(graph.nodes, dtype=np.int64)
+    places[nodes] = np.arange(len(nodes))
+    low, high = np.sort(places[graph.pairs], axis=1).T
+    taken = np.sort(first_of_row[low] + high - first_partner[low])
+    available = unlinked_count(graph)
+    free = random.choice(available, min(count, available), replace=False)
     numbers = free + np.searchsorted(taken - np.arange(len(taken)), free, side="right")
     rows = np.searchsorted(first_of_row, numbers, side="right") - 1
-    return np.column_stack([rows, numbers - first_of_row[rows] + rows + 1]).astype(np.int32)
+    columns = numbers - first_of_row[rows] + first_partner[rows]
+    return np.sort(nodes[np.column_stack([rows, columns])], axis=1).astype(np.int32)
 
 
 def why_no_links(graph: Graph) -> str | None:
@@ -112,18 +129,47 @@ def why_no_links(graph: Graph) -> str | None:
     return None
 
 
-def split_links(graph: Graph, seed: int) -> LinkSplit:
-    """Hold out whole unordered pairs, each part with as many unlinked pairs as the graph allows."""
+def without_pairs(graph: Graph, pairs: np.ndarray) -> Graph:
+    """The graph less these edges, in both directions."""
+    entries = graph.adjacency.tocoo(copy=True)
+    entries.data[np.isin(pair_keys(np.column_stack(entries.coords), graph.nodes), pair_keys(pairs, graph.nodes))] = 0
+    return replace(graph, adjacency=as_csr(entries))
+
+
+def split_links(graph: Graph, seed: int, times: np.ndarray | None = None) -> LinkSplit:
+    """Hold out whole unordered pairs, each part with as many unlinked pairs as the graph allows.
+
+    Given a time per row of `graph.pairs`, the latest are the test and those before them validate. NaN counts as early.
+    """
     if reason := why_no_links(graph):
         raise NotApplicableError(reason)
     random = np.random.default_rng(seed)
-    linked = graph.pairs[random.permutation(len(graph.pairs))]
-    unlinked = sample_unlinked(graph, len(linked), random)
-    test, validation, train = map(Pairs, _three_parts(linked), _three_parts(unlinked))
-    entries = graph.adjacency.tocoo(copy=True)
-    held_out = pair_keys(np.concatenate([test.linked, validation.linked]), graph.nodes)
-    entries.data[np.isin(pair_keys(np.column_stack(entries.coords), graph.nodes), held_out)] = 0
-    return LinkSplit(replace(graph, adjacency=as_csr(entries)), train, validation, test)
+    order = random.permutation(len(graph.pairs))
+    if times is not None:
+        order = order[np.argsort(-times[order], kind="stable")]
+    linked = _three_parts(graph.pairs[order])
+    held_out = np.concatenate(linked[:2])
+    remaining = without_pairs(graph, held_out)
+    unlinked = _stranded_alike(sample_unlinked(graph, len(order), random), held_out, remaining, random)
+    test, validation, train = map(Pairs, linked, _three_parts(unlinked))
+    return LinkSplit(remaining, train, validation, test)
+
+
+def _stranded_alike(
+    unlinked: np.ndarray, held_out: np.ndarray, remaining: Graph, random: np.random.Generator
+) -> np.ndarray:
+    """Reorders unlinked pairs so that the first of them have nodes left without edges as often as held-out edges do.
+
+    Such a node must have a held-out edge, so its untrained vector would otherwise give the answer away.
+    """
+    ours, theirs = ((remaining.degrees[pairs] == 0).sum(axis=1) for pairs in (unlinked, held_out))
+    # Each kind of pair, with 0, 1 or 2 such nodes, is dealt at its rate among the held-out edges, until it runs out.
+    rates = np.bincount(theirs, minlength=3) + 1e-9
+    turns = np.empty(len(unlinked))
+    for kind, rate in enumerate(rates):
+        turns[ours == kind] = (np.arange(np.count_nonzero(ours == kind)) + 0.5) / rate
+    first, rest = np.split(unlinked[np.argsort(turns, kind="stable")], [len(held_out)])
+    return np.concatenate([part[random.permutation(len(part))] for part in (first, rest)])
 
 
 def _three_parts(pairs: np.ndarray) -> list[np.ndarray]:
