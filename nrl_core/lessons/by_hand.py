@@ -14,7 +14,8 @@ from nrl_core.method import Examples, Inputs
 
 LAYERS, LEARNING_RATE = 3, 0.05
 LABELLED = ("John", "Maya")
-RECIPE = Recipe("friends", "gcn", {"layers": LAYERS, "epochs": 0})
+RECIPE = Recipe("friends", "gae", {"layers": LAYERS, "epochs": 0})
+"""The friends have no labels, so Explore shows their untrained convolutions as the encoder of an autoencoder."""
 Cells = Sequence[Sequence[int]]
 
 

@@ -1,17 +1,41 @@
 """The Learn page, as a lecturer goes through it."""
 
 import re
+import time
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from dashboard.explore.choices import Choices
 from dashboard.lessons.frame.context import PICKED
 from dashboard.lessons.frame.lesson import lessons
-from nrl_core.lessons.study import studies
+from nrl_core.lessons.study import bundled, studies
 from tests.support.servers import wait_until
 
 OVERFLOW = "main => main.scrollHeight - main.clientHeight"
+SCREENS = ((1024, 768), (1366, 768), (1920, 1080))
+UNREADABLE = """lesson => {
+  const faults = [];
+  const within = (box, room) => box.left >= room.left - 1 && box.right <= room.right + 1
+    && box.top >= room.top - 2 && box.bottom <= room.bottom + 2;
+  for (const text of lesson.querySelectorAll("svg text")) {
+    if (!text.textContent || !text.checkVisibility()) continue;
+    const { a, b } = text.getScreenCTM();
+    const size = parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
+    if (size < 13.99) faults.push(`${text.textContent} is ${size.toFixed(1)} px`);
+    const room = text.closest("[data-testid=stColumn]").getBoundingClientRect();
+    if (!within(text.getBoundingClientRect(), room)) faults.push(`${text.textContent} leaves its panel`);
+  }
+  for (const each of [lesson.closest("[data-testid=stMain]"), ...lesson.querySelectorAll(":not(svg, svg *)")]) {
+    const { overflowX, overflowY } = getComputedStyle(each);
+    if (each.clientWidth <= 1 || !each.textContent.trim()) continue;
+    const isCut = (overflowX !== "visible" && each.scrollWidth > each.clientWidth + 1)
+      || (overflowY !== "visible" && each.scrollHeight > each.clientHeight + 2);
+    if (isCut) faults.push(`${each.innerText.slice(0, 40)} is cut off in ${each.className}`);
+  }
+  return faults;
+}"""
 
 
 class Learner:
@@ -47,6 +71,12 @@ def learner(page, server):
     return Learner(page, server.url)
 
 
+def assert_fits(link):
+    choices, problems = Choices.from_address(dict(parse_qsl(urlsplit(link).query)))
+    assert not problems
+    choices.request(bundled(choices.data, **choices.data_settings[choices.data]))
+
+
 def test_every_lesson_draws_fits_a_projector_and_uses_the_answers_that_nrl_warm_prepares(learner, page, server):
     def saved(pattern):
         return {path.name for path in server.home.glob(pattern)}
@@ -64,6 +94,7 @@ def test_every_lesson_draws_fits_a_projector_and_uses_the_answers_that_nrl_warm_
             expect(page.locator(".katex-display")).to_be_in_viewport()
             expect(page.locator(".katex-error")).to_have_count(0)
             expect(page.get_by_role("link", name="Open in Explore")).to_have_attribute("href", re.compile("algorithm="))
+            assert_fits(page.get_by_role("link", name="Open in Explore").get_attribute("href"))
             wait_until(lambda: page.get_by_test_id("stMain").evaluate(OVERFLOW) == 0)
             if part.steps and (control := part.steps[0]) != PICKED:
                 stops = page.get_by_role("radiogroup", name=control, exact=True).get_by_role("radio")
@@ -71,6 +102,21 @@ def test_every_lesson_draws_fits_a_projector_and_uses_the_answers_that_nrl_warm_
     for study in studies():
         assert saved("cache/*") & {question.key for question in study.questions()}, study.compute.__name__
     assert saved("owners/*/runs/*") == runs
+
+
+def test_a_clicker_gives_every_part_and_each_is_readable_on_three_screens(learner, page):
+    learner.open("present=1", "1-1")
+    expect(page.locator("html[data-presenter-keys] [data-clicker]")).to_be_attached()
+    for lesson in lessons().values():
+        for number, part in enumerate(lesson.parts, start=1):
+            learner.sees(f"{lesson.number}-{number}")
+            for width, height in SCREENS:
+                page.set_viewport_size({"width": width, "height": height})
+                deadline = time.monotonic() + 20  # Charts and type follow a new size a moment later.
+                while (faults := page.locator(".st-key-lesson").evaluate(UNREADABLE)) and time.monotonic() < deadline:
+                    page.wait_for_timeout(100)
+                assert not faults, (lesson.number, number, width)
+            page.locator("[data-clicker]").evaluate("(keys, count) => keys.player.step(count)", len(part.slides))
 
 
 def test_editing_the_friends_changes_the_tables_and_the_drawing_together(learner, page):
@@ -85,8 +131,11 @@ def test_editing_the_friends_changes_the_tables_and_the_drawing_together(learner
     for key in ("ArrowDown", *["ArrowRight"] * 10, "Enter"):  # On to the first feature of the next person.
         page.keyboard.press(key)
     expect(saras_first).to_have_text("2")
+    expect(learner.figures).to_contain_text("(3, 0)")  # Jim's, since that was Helen.
 
     learner.choose("Part", "Train")
+    learner.sees("5-5")
+    page.reload()
     learner.sees("5-5")
     expect(edges).to_have_count(15)
     page.get_by_role("button", name="Undo my edits").click()

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
+from dashboard.shell import presentation
 from nrl_core.view.colouring import GREY
 
 Series = Mapping[str, tuple[np.ndarray, str]]
@@ -12,11 +13,11 @@ Series = Mapping[str, tuple[np.ndarray, str]]
 
 
 def _framed(figure: go.Figure, x_title: str) -> go.Figure:
-    font = {"size": 14}
+    font = {"size": 17 if presentation.address_part() else 14}
     figure.update_xaxes(title={"text": x_title, "font": font, "standoff": 6}, tickfont=font, fixedrange=True)
     figure.update_yaxes(tickfont=font, fixedrange=True)
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "font": font, "itemclick": False}
-    return figure.update_layout(margin={"l": 50, "r": 18, "t": 30, "b": 52}, legend=legend, dragmode=False)
+    return figure.update_layout(margin={"l": 50, "r": 18, "t": 30, "b": 56}, legend=legend, dragmode=False)
 
 
 def lines(stops: Sequence[float], series: Series, x_title: str, top: float, marked: int | None = None) -> go.Figure:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from dashboard.shared.text import in_markup
 from nrl_core.view.colouring import BLUE, VERMILION, Colouring
@@ -14,6 +15,7 @@ THIRD, HALF = (430, 410), (650, 410)
 """About the size in pixels of a panel on a projector, when there are three and when there are two."""
 LETTER_WIDTH, LINE_HEIGHT = 9, 18
 """The room that a name takes where type is largest against its drawing: in a talk, on a small screen."""
+BOWS = np.array(sorted(range(-150, 151, 10), key=abs))
 
 
 def text(x: float, y: float, words: str, look: str = "") -> str:
@@ -67,6 +69,19 @@ class Sketch:
 
     def edges(self, pairs: np.ndarray, widths: np.ndarray | float = 1, look: str = "edges") -> Self:
         return self._group(look, edge_paths(self.spots, pairs, widths))
+
+    def edges_around(self, pairs: np.ndarray, clearance: float) -> Self:
+        """Edges that bow just enough to miss the other points, or else as clear of them as they can get."""
+        along, paths = np.linspace(0, 1, 80)[:, None], []
+        for pair in pairs:
+            (start, end), others = self.spots[pair], np.delete(self.spots, pair, axis=0)
+            across = (end - start)[::-1] * [1, -1] / np.linalg.norm(end - start)
+            bends = (start + end) / 2 + BOWS[:, None] * across
+            curves = ((1 - along) ** 2 * start + 2 * along * (1 - along) * bend + along**2 * end for bend in bends)
+            room = [min(cdist(curve, others).min(), clearance) for curve in curves]
+            path = "M{:.1f} {:.1f}Q{:.1f} {:.1f} {:.1f} {:.1f}".format(*start, *bends[np.argmax(room)], *end)
+            paths.append(f'<path d="{path}" fill="none" stroke-width="2"/>')
+        return self._group("edges", paths)
 
     def nodes(
         self,
@@ -140,16 +155,18 @@ class Grid:
     pick: str = ""
     """With this, a click on a cell gives "PICK ROW COLUMN"."""
     negative: str = VERMILION
+    stretch: float = 1
+    """A cell's width over its height."""
 
     def at(self, left: float, top: float) -> str:
-        cells, size = [], self.cell
+        cells, size, width = [], self.cell, self.cell * self.stretch
         for (row, column), value in np.ndenumerate(self.values):
-            x, y, share = left + column * size, top + row * size, min(abs(value) / self.full, 1)
+            x, y, share = left + column * width, top + row * size, min(abs(value) / self.full, 1)
             colour = self.negative if value < 0 else self.colours[column % len(self.colours)]
             fill = f"color-mix(in srgb, {colour} {share * (55 if self.numbered else 100):.0f}%, var(--surface))"
             pick = f' data-pick="{self.pick} {row} {column}"' if self.pick else ""
-            box = f'x="{x:.1f}" y="{y:.1f}" width="{size - 1}" height="{size - 1}"'
+            box = f'x="{x:.1f}" y="{y:.1f}" width="{width - 1}" height="{size - 1}"'
             cells.append(f'<rect {box} fill="{fill}"{pick}/>')
             if self.numbered:
-                cells.append(text(x + size / 2, y + size / 2, numeral(value), "faint" if value == 0 else ""))
+                cells.append(text(x + width / 2, y + size / 2, numeral(value), "faint" if value == 0 else ""))
         return f'<g class="grid">{"".join(cells)}</g>'
