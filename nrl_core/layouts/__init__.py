@@ -24,7 +24,7 @@ def seconds_to_draw(graph: Graph) -> float:
 def draw(graph: Graph, seed: int = 0, watch: Callable[[float], None] = lambda progress: None) -> np.ndarray:
     """A position for each node, in units of about one short edge, for a pane a little wider than it is tall.
 
-    Each component is drawn on its own, and the smaller ones are set around the largest. Weights and direction are
+    Each component is drawn on its own, and the smaller ones are set beside the largest. Weights and direction are
     ignored, because a weight may as well mean a distance as a closeness. `watch` is told the share that is done.
     """
     count, component = csgraph.connected_components(graph.simple, directed=False)

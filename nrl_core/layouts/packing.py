@@ -1,49 +1,50 @@
-"""Sets the drawings of a graph's components side by side, the largest in the middle."""
+"""Sets the drawings of a graph's components side by side: the largest alone, and the rest on shelves to its right."""
 
 import numpy as np
 
-ASPECT = 1.25
+ASPECT = 1.35
+MARGIN = 1.4
+"""Between two components, in short edges."""
+AISLE = 0.05
+"""Between the largest and the shelves, as a share of their height."""
+DOMINANCE = 3
+"""The largest stands alone if it has this many times the nodes of the next."""
 
 
 def pack(drawings: list[np.ndarray]) -> np.ndarray:
-    """All the drawings' points, in the given order, moved so that no two drawings overlap.
-
-    Each drawing takes a disc of cells on a grid: the free one nearest the middle, in order of size.
-    """
+    """All the drawings' points, in the given order, moved so that no two drawings overlap."""
     sizes = np.array([len(drawing) for drawing in drawings])
     firsts = np.cumsum(sizes) - sizes
     points = np.concatenate(drawings)
-    points -= np.repeat((np.minimum.reduceat(points, firsts) + np.maximum.reduceat(points, firsts)) / 2, sizes, axis=0)
+    low, high = np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)
+    points -= np.repeat((low + high) / 2, sizes, axis=0)
     if len(drawings) == 1:
         return points
-    radii = np.maximum.reduceat(np.hypot(*points.T), firsts)
-    cell = max(0.5, float(np.sqrt(np.square(radii).sum())) / 100)
-    reaches = np.ceil(radii / cell + 0.5).astype(int)
-    return points + np.repeat(_places(reaches) * cell, sizes, axis=0)
+    boxes, centres = high - low + MARGIN, np.zeros((len(drawings), 2))
+    order = np.lexsort((-boxes[:, 1], -sizes))
+    height = float(np.sqrt(boxes.prod(axis=1).sum() / ASPECT))
+    if sizes[order[0]] < DOMINANCE * sizes[order[1]]:
+        centres[order] = _shelved(boxes[order], max(height, boxes[:, 1].max()))
+    else:
+        largest, rest = boxes[order[0]], order[1:]
+        height = max(largest[1], 0.8 * height)
+        centres[rest] = _shelved(boxes[rest], height) + np.array([largest[0] / 2 + AISLE * height, 0])
+    return points + np.repeat(centres, sizes, axis=0)
 
 
-def _places(reaches: np.ndarray) -> np.ndarray:
-    """The centre of each disc, given its radius in cells."""
-    half = int(np.sqrt(np.square(2 * reaches + 1).sum())) + 2 * int(reaches.max())
-    x, y = np.mgrid[-half : half + 1, -half : half + 1]
-    inward_first = np.argsort(((x / ASPECT) ** 4 + y**4.0).ravel(), kind="stable")
-    places = np.zeros((len(reaches), 2), int)
-    placed: list[int] = []
-    for reach in np.unique(reaches)[::-1]:
-        free = np.ones(x.shape, bool)
-
-        def take(disc: int, reach: int = reach, free: np.ndarray = free) -> None:
-            apart = reach + reaches[disc]
-            near = tuple(slice(max(at + half - apart, 0), at + half + apart + 1) for at in places[disc])
-            free[near] &= (x[near] - places[disc, 0]) ** 2 + (y[near] - places[disc, 1]) ** 2 >= apart**2
-
-        for disc in placed:
-            take(disc)
-        flat = free.ravel()
-        candidates = iter(inward_first[flat[inward_first]])
-        for disc in np.flatnonzero(reaches == reach).tolist():
-            spot = next(spot for spot in candidates if flat[spot])
-            places[disc] = x.flat[spot], y.flat[spot]
-            take(disc)
-            placed.append(disc)
-    return places
+def _shelved(boxes: np.ndarray, height: float) -> np.ndarray:
+    """The boxes' centres, in reading order, on the narrowest shelves that stack no higher than about `height`."""
+    width = max(boxes[:, 0].max(), boxes.prod(axis=1).sum() / height)
+    while True:
+        shelves, lefts, shelf, left = [], [], 0, 0.0
+        for across in boxes[:, 0].tolist():
+            if left and left + across > width:
+                shelf, left = shelf + 1, 0.0
+            shelves.append(shelf)
+            lefts.append(left)
+            left += across
+        depths = np.maximum.reduceat(boxes[:, 1], np.searchsorted(shelves, np.arange(shelf + 1)))
+        if depths.sum() <= 1.05 * height or not shelf:
+            middles = depths.sum() / 2 - np.cumsum(depths) + depths / 2
+            return np.column_stack([np.array(lefts) + boxes[:, 0] / 2, middles[shelves]])
+        width *= 1.06

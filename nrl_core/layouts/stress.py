@@ -32,14 +32,18 @@ def _edge_lengths(links: sparse.csr_array) -> sparse.csr_array:
     """1 where a graph is as sparse as a molecule. Elsewhere, longer where walks from the two ends go different ways.
 
     With equal lengths, a few edges between two communities would be enough to draw them on top of each other.
+    Edges between two well-linked nodes are longer too, so that a clique has room and leaves stay near their hub.
     """
     degrees = np.diff(links.indptr)
     walks = (links.toarray() / degrees[:, None] + np.eye(len(degrees))).astype(np.float32) / 2
     reach = unit_rows(np.linalg.matrix_power(walks, 6) / np.sqrt(degrees, dtype=np.float32))
     sources, targets = links.nonzero()
     unlike = (1 - (reach @ reach.T)[sources, targets]).clip(0)
-    crowding = np.clip((degrees.mean() - 2.5) / 4, 0, 1) * (len(degrees) / 130) ** 1.5
+    denseness = np.clip((degrees.mean() - 2.5) / 4, 0, 1)
+    crowding = denseness * (len(degrees) / 130) ** 1.5
     lengths = 1 + crowding * (unlike / (unlike.mean() + 0.01)).clip(max=2) ** 2
+    room = (np.minimum(degrees[sources], degrees[targets]) / degrees.mean()) ** (0.45 * denseness)
+    lengths *= room / room.mean()
     return sparse.csr_array((lengths / lengths.mean() ** 0.3, links.indices, links.indptr), shape=links.shape)
 
 

@@ -5,7 +5,6 @@ import networkx as nx
 import numpy as np
 import pytest
 from scipy.sparse import csgraph
-from scipy.spatial import Delaunay
 
 import nrl_core as nrl
 from nrl_core.backends.neighbours import nearest
@@ -57,15 +56,37 @@ def test_communities_are_drawn_apart(size):
     assert (classes[nearest(draw(data.graph, 0), 5)[0]] == classes[:, None]).mean() > 0.9
 
 
-def test_small_components_fill_the_pane_around_the_large_one():
-    graph = dataset(nx.gnm_random_graph(1200, 900, seed=1)).graph
+def test_small_components_stand_on_shelves_beside_the_large_one():
+    graph = dataset(nx.gnm_random_graph(1200, 1100, seed=1)).graph
     points = draw(graph, 0)
     component = csgraph.connected_components(graph.simple)[1]
-    giant = component == np.bincount(component).argmax()
-    assert (Delaunay(points[giant]).find_simplex(points[~giant]) < 0).all()
-    assert (Delaunay(points[~giant]).find_simplex(points[giant]) >= 0).mean() > 0.95
+    sizes = np.bincount(component)[component]
+    giant, alone = sizes == sizes.max(), sizes == 1
+    assert points[giant, 0].max() < points[~giant, 0].min()
+    assert np.ptp(points[~giant, 1]) <= 1.05 * np.ptp(points[giant, 1])
+    assert np.ptp(points[~giant, 0]) < 0.4 * np.ptp(points[giant, 0])
+    assert points[alone, 1].max() <= points[sizes == 3, 1].min()
+    assert len(np.unique(points[alone, 1].round(3))) < alone.sum() / 5
     assert nearest(points, 1)[1].min() > 0.2
-    assert 1.1 < np.ptp(points[:, 0]) / np.ptp(points[:, 1]) < 1.4
+
+
+def test_components_of_one_size_fill_the_pane():
+    points = draw(dataset(nx.disjoint_union_all([nx.cycle_graph(5)] * 60)).graph, 0)
+    assert 1.1 < np.ptp(points[:, 0]) / np.ptp(points[:, 1]) < 1.7
+    assert nearest(points, 1)[1].min() > 0.5
+
+
+def test_spokes_of_several_hubs_gather_round_one_of_them():
+    random, network = np.random.default_rng(0), nx.complete_graph(12)
+    network.add_edges_from(
+        (spoke, hub) for spoke in range(12, 600) for hub in random.choice(12, 3, replace=False).tolist()
+    )
+    graph = dataset(network).graph
+    points = draw(graph, 0)
+    distances = np.linalg.norm(points[12:, None] - points[:12], axis=2)
+    assert (graph.simple[np.arange(12, 600), distances.argmin(axis=1)] > 0).mean() > 0.9
+    first, second = np.sort(distances)[:, :2].T
+    assert np.median(second / first) > 2
 
 
 def test_on_cora_most_of_a_nodes_nearest_points_are_its_neighbours(nrl_data):
@@ -79,8 +100,8 @@ def test_what_the_server_calls_loads_nothing_heavy():
     script = f"""
 import sys
 from scipy import sparse
-from nrl_core.backends.trustworthiness import trustworthiness
-from nrl_core.graph import Graph, as_csr
+from nrl_core.evaluation.trustworthiness import trustworthiness
+from nrl_core.base.graph import Graph, as_csr
 from nrl_core.layouts import draw
 path = sparse.eye_array({LIGHT_NODES}, k=1)
 points = draw(Graph(as_csr(path + path.T)), 0)
