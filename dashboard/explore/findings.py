@@ -61,7 +61,7 @@ class Findings:
     def link_count(self) -> int:
         """How many links to draw. By default, few enough that they stay a remark on the graph."""
         count = int(self.session.choices.amounts["links"])
-        return count if count >= 0 else int(np.clip(self.data.graph.edges // 15, 2, 20))
+        return count if count >= 0 else int(np.clip(self.data.graph.edges // 15, 2, 8))
 
     def outliers(self) -> Record | None:
         return self.session.kept("outliers", _outliers, self.run)

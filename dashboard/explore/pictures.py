@@ -1,10 +1,12 @@
 """Feeds the linked view its points: the drawing, the finished embedding, the replay and the live frames."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from dashboard.explore import arranging
 from dashboard.explore.session import Session
 from dashboard.shared.linked_view import feed
 from dashboard.shared.text import duration
@@ -18,12 +20,45 @@ from nrl_core.runs import questions
 from nrl_core.runs.replay import Update, aligned
 from nrl_core.runs.run import Run
 from nrl_core.view import messages
+from nrl_core.view.look import Placing
 from nrl_core.view.messages import Message
-from nrl_core.view.playback import run_frames, run_replay
+from nrl_core.view.playback import facing, run_frames, run_replay
 
 LONG_SECONDS = 4
 """A wait of this long is announced."""
 BY_DIRECTION = "The picture shows the vectors at length 1, since their lengths mostly follow degree."
+FORMED = 0.6
+"""Until this share of a retraining is done the last picture stays, so that points re-sort instead of collapsing."""
+HELD_ROWS = 1_000
+"""With more rows than this, another algorithm is watched from its start."""
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """A finished picture."""
+
+    run: str
+    algorithm: str
+    projection: str
+    points: np.ndarray
+    message: Message
+
+
+@dataclass
+class Memory:
+    """Kept for as long as the data is on show."""
+
+    data: Dataset
+    shown: Shown | None = None
+
+
+def shown(session: Session, data: Dataset) -> Shown | None:
+    return session.kept("pictures", Memory, data).shown
+
+
+def _following(before: Shown | None) -> Message:
+    """The view glides slowly to points that come after another run's."""
+    return {"after": before and before.run}
 
 
 def _frames_so_far(updates: Sequence[Update], dimensions: int, anchor: np.ndarray | None) -> list[np.ndarray]:
@@ -71,34 +106,51 @@ class Pictures:
         self.projecting: tuple[Job[Record], float] | None = None
         """Like `drawing`, a job that has given no result yet, and the seconds that it is expected to take."""
         self.notes: tuple[str, ...] = ()
+        self.memory = session.kept("pictures", Memory, data)
+        self.before: Shown | None = None
+        """The last picture of the run before the one that is on show, or forming."""
 
     def feed_graph(self) -> None:
         session, data = self.session, self.data
         feed("scene", session.kept("scene", messages.scene, data))
+        arranging.serve(session, data)
         if data.level == "graph":
             return feed("layout", None)
         question = questions.layout(data)
         job = session.asker.job("layout", question)
         layout = job.result
-        self.drawing = None if layout else (job, question.seconds)
+        placed = arranging.placed(session, data)
+        self.drawing = None if layout or placed else (job, question.seconds)
         self.anchor = session.kept("anchor", lambda found: found and next(aligned([found.arrays["points"]], 2)), layout)
-        feed("layout", session.kept("layout", messages.picture, data, self.anchor))
+
+        def message(anchor: np.ndarray | None, other: Placing | None) -> Message:
+            return messages.picture(data, other.points, other.caption) if other else messages.picture(data, anchor)
+
+        feed("layout", session.kept("layout", message, self.anchor, placed))
 
     def feed_embedding(self, hint: str) -> None:
-        session = self.session
-        if session.run is None:
+        session, memory = self.session, self.memory
+        replay: Message | None = None
+        if session.is_training:
+            session.asker.drop("projection")
+            self.before = memory.shown
+            picture = memory.shown.message if memory.shown else messages.picture(self.data, None)
+        elif (run := session.run) is None:
             session.asker.drop("projection")
             picture, replay = self._unfinished(hint)
+            memory.shown = None
         else:
-            self.frames = frames = session.kept("frames", run_frames, session.run, self.dimensions, self.anchor)
-            replay = session.kept("replay", run_replay, session.run, frames)
-            # What was on show stays until the first frame of what comes next.
-            if not session.is_training or session.picture is None:
-                session.picture = self._projected(session.run, frames)
-            picture = session.picture
+            self.before = session.kept("before", lambda _run: memory.shown, run)
+            self.frames = frames = session.kept("frames", self._frames, run, self.dimensions, self.anchor)
+            replay = session.kept("replay", run_replay, run, frames)
+            memory.shown = self._projected(run, frames)
+            picture = memory.shown.message
         feed("picture", picture)
         feed("replay", replay)
         feed("cue", {"turn": session.replay_turn} if session.replay_turn else None)
+
+    def _frames(self, run: Run, dimensions: int, anchor: np.ndarray | None) -> np.ndarray:
+        return facing(run_frames(run, dimensions, anchor), self.before.points if self.before else None)
 
     def _unfinished(self, hint: str) -> tuple[Message, Message | None]:
         job = self.session.job
@@ -124,7 +176,7 @@ class Pictures:
         long = [f"{title} takes about {duration(each)}" for title, each in seconds.items() if each >= LONG_SECONDS]
         return (f"With {rows:,} points, {' and '.join(long)}.",) if long else ()
 
-    def _projected(self, run: Run, frames: np.ndarray) -> Message:
+    def _projected(self, run: Run, frames: np.ndarray) -> Shown:
         name = self.session.choices.projection
         method = self._method(name)
         question = questions.projection(run, method)
@@ -137,41 +189,72 @@ class Pictures:
         elif not result and not error:
             self.projecting = (job, question.seconds)
 
-        def message(*_sources: object) -> Message:
-            if name == "pca":
-                return messages.picture(self.data, frames[-1], _faithfulness(title, result))
-            if result:
-                return messages.picture(
-                    self.data, self._facing_pca(result.arrays["points"]), _faithfulness(title, result)
-                )
-            return messages.picture(self.data, frames[-1], "PCA" + ("" if error else f", until {title} is ready"))
+        if self.projecting and self.before and self._holds_projection():
+            return self.before
 
-        return self.session.kept("projected", message, frames, job, result, error)
+        def picture(*_sources: object) -> Shown:
+            if name == "pca" or result:
+                points = self._turned(result.arrays["points"]) if result and name != "pca" else frames[-1]
+                kind, caption = name, _faithfulness(title, result)
+            else:
+                kind, points, caption = "pca", frames[-1], "PCA" + ("" if error else f", until {title} is ready")
+            message = messages.picture(self.data, points, caption) | _following(self.before)
+            return Shown(run.id, run.algorithm, kind, points, message)
 
-    def _facing_pca(self, points: np.ndarray) -> np.ndarray:
+        return self.session.kept("projected", picture, frames, job, result, error)
+
+    def _holds_projection(self) -> bool:
+        """Whether the last run's t-SNE or UMAP is still on show, waiting for this run's."""
+        before = self.before
+        return (
+            before is not None and before is self.memory.shown and before.projection == self.session.choices.projection
+        )
+
+    def _turned(self, points: np.ndarray) -> np.ndarray:
+        """Towards the last run's picture of the same kind, or else towards this run's PCA."""
         assert self.frames is not None
-        return list(aligned([self.frames[-1], points], self.dimensions))[-1]
+        before = self.before
+        target = before.points if before and before.projection == self.session.choices.projection else self.frames[-1]
+        return facing(next(aligned([points], self.dimensions))[None], target)[0]
+
+    def _first_shown_training(self) -> float:
+        """How far a training must have come before its frames replace the picture on show."""
+        before, choices = self.before, self.session.choices
+        if before is None or (before.algorithm != choices.algorithm and self.data.graph.rows > HELD_ROWS):
+            return 0
+        # A training's frames are PCA, and would come between one t-SNE and the next.
+        return FORMED if "pca" in (before.projection, choices.projection) else np.inf
 
     def _live(self) -> tuple[Message | None, Message | None]:
         """The newest frame, made again only when there is another, and the progress."""
         if (training := self.session.job) and self.session.is_training:
             job: Job[Any] = training
-            updates, caption, status = job.updates, "PCA, live", _status(job, "Training")
+            caption, status, first = "PCA, live", _status(job, "Training"), self._first_shown_training()
         elif self.projecting:
             (job, seconds), title = self.projecting, catalog.projections()[self.session.choices.projection].info.title
-            updates, caption, status = job.updates, f"{title}, live", _status(job, title, seconds)
+            caption, status = f"{title}, live", _status(job, title, seconds)
+            first = FORMED if self._holds_projection() else 0
         else:
             return None, None
+        updates = job.updates
         progress = messages.progress(self.data, job.progress, status, _losses(updates))
 
         def message(_job: Job[Any], frame: np.ndarray | None) -> Message:
-            if frame is not None and job is training:
+            if frame is None:
+                held = self.before and self.before is self.memory.shown
+                return (
+                    messages.picture(self.data, None, "The last run, until the next has formed" if held else "")
+                    | progress
+                )
+            if job is not training:
+                frame = self._turned(frame)
+            else:
                 frame = _frames_so_far(updates, self.dimensions, self.anchor)[-1]
-            elif frame is not None:
-                frame = self._facing_pca(frame)
-            return messages.picture(self.data, frame, caption) | progress
+                frame = facing(frame[None], self.before.points if self.before else None)[0]
+            return messages.picture(self.data, frame, caption) | progress | _following(self.before)
 
-        return self.session.kept("live", message, job, _newest_frame(updates)), progress
+        newest = _newest_frame([update for update in updates if update.progress >= first])
+        return self.session.kept("live", message, job, newest), progress
 
     def _drawing(self) -> Message | None:
         if self.drawing is None:

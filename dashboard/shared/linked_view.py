@@ -9,12 +9,13 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import streamlit as st
 
 from dashboard.server.view_files import FOLDER, address
+from nrl_core.view.look import Viewpoint
 from nrl_core.view.messages import Message
 
 KEY = "linked-view"
@@ -36,7 +37,23 @@ def mount(on_select: Callable[[str, list[int]], None]) -> None:
         if selection := st.session_state[KEY].get("selection"):
             on_select(selection["scene"], selection["rows"])
 
-    component("mount")(key=KEY, on_selection_change=changed)
+    def asked(name: str) -> None:
+        st.session_state[f"{KEY}:{name}"] = st.session_state[KEY].get(name)
+
+    requests = {f"on_{name}_change": partial(asked, name) for name in ("search", "isolate")}
+    component("mount")(key=KEY, on_selection_change=changed, **requests)
+
+
+def take_request(name: str) -> Message | None:
+    """What the view has asked for since the last pass: a "search", or to "isolate" some rows."""
+    request: Message | None = st.session_state.pop(f"{KEY}:{name}", None)
+    return request
+
+
+def viewpoints() -> dict[str, Viewpoint]:
+    """The cameras of the panes that have been moved. Only while this is called does a zoom run the script."""
+    told = component("cameras")(key="cameras", on_cameras_change=lambda: None).get("cameras") or "{}"
+    return {pane: Viewpoint(**camera) for pane, camera in json.loads(told).items() if camera}
 
 
 def multiples() -> None:

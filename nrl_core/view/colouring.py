@@ -13,6 +13,8 @@ from nrl_core.base.record import Record
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#cfc426", "#8659d6", "#96683a", "#8fd6b4")
 BLUE, ORANGE, GREEN, VERMILION = PALETTE[0], PALETTE[1], PALETTE[2], PALETTE[5]
 GREY, PALE_GREY = "#8d96a3", "#b9c0ca"
+LINK = "#6431c9"
+"""Predicted links on white. The view's style sheet has the same, and a lighter one for the dark theme."""
 MOST_COLOURED = 2 * len(PALETTE)
 """The second ten are diamonds. Smaller classes beyond them are grey."""
 RAMP = tuple(sample_colorscale("Viridis", np.linspace(0.12, 0.95, 24).tolist()))
@@ -23,6 +25,11 @@ class Mark:
     label: str
     colour: str
     diamond: bool = False
+
+    @property
+    def faint(self) -> bool:
+        """Such marks lie beneath the others, and the view keeps them close to the background in either theme."""
+        return self.colour == PALE_GREY
 
 
 @dataclass(frozen=True, eq=False)

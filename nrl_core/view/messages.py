@@ -3,18 +3,22 @@
 import base64
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from nrl_core.base.dataset import Dataset
 from nrl_core.view.colouring import Colouring
+from nrl_core.view.sizing import Sizing, by_degree
 
 Message = dict[str, Any]
 
 MOST_ROWS = 1_200_000
 MOST_EDGES = 10_000_000
 """The edges travel in one message, at 11 bytes each, and Streamlit's limit is 200 MB."""
+ABSENT = -32_768
+"""The coordinate of a row that has no place in a picture."""
+SIZE_PARTS = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +26,27 @@ class LinkSet:
     label: str
     pairs: np.ndarray
     colour: str | None = None
-    """By default, the colour of the text."""
+    """By default, the theme's colour for links."""
     dashed: bool = True
+    numbers: Sequence[int] | None = None
+    """Each pair's line in a table. Numbered links are solid curves with marked ends, which answer the pointer."""
+    about: int | None = None
+    """A row that is in every pair, and so is named only once."""
+
+    @classmethod
+    def ranked(cls, label: str, pairs: np.ndarray, colour: str | None = None, about: int | None = None) -> Self:
+        """Numbered from 1."""
+        return cls(label, pairs, colour, numbers=range(1, len(pairs) + 1), about=about)
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """Groups that are named on the embedding."""
+
+    names: Sequence[str]
+    """An empty name is not shown."""
+    codes: np.ndarray
+    """Each row's index into `names`, or -1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +75,9 @@ def packed(array: np.ndarray, kind: str) -> Message:
 
 def _points(frames: np.ndarray) -> Message:
     """Coordinates as 16-bit numbers: finer than a pixel at a fifty-fold zoom, at half the size of floats."""
-    unit = max(float(np.abs(frames).max()), 1e-9) / 32_000
+    unit = max(float(np.nanmax(np.abs(frames))), 1e-9) / 32_000
     return {
-        "points": packed(np.round(frames / np.float32(unit)), "int16"),
+        "points": packed(np.nan_to_num(np.round(frames / np.float32(unit)), nan=ABSENT), "int16"),
         "unit": unit,
         "solid": frames.shape[-1] == 3,
     }
@@ -96,6 +119,8 @@ def scene(data: Dataset) -> Message:
         "names": [f"Graph {name}" for name in names] if graph.is_collection else names,
         # Shuffled, so that when the view draws only the first so many, they are a fair sample.
         "edges": packed(edges[np.random.default_rng(0).permutation(len(edges))], "int32"),
+        # Two opposite edges make one neighbour.
+        "degrees": packed(graph.degrees, "int32") if graph.directed and not graph.is_collection else None,
         "directed": graph.directed,
         "collection": graph.is_collection,
     }
@@ -121,26 +146,64 @@ def progress(data: Dataset, share: float, status: str, losses: Any) -> Message:
     return {"scene": scene_id(data), "progress": share, "status": status, "losses": _losses(losses)}
 
 
-def style(data: Dataset, colouring: Colouring, marking: Marking | None) -> Message:
-    sizes = np.bincount(colouring.codes, minlength=len(colouring.marks))
+def side_names(data: Dataset) -> Sequence[str]:
+    return data.side_names or ("First side", "Second side")
+
+
+def needed_marking(colouring: Colouring, marking: Marking | None) -> Marking | None:
+    """None where the colours already fade every other row, since rings would then weaken just the rows that matter."""
+    if marking is None or marking.late:
+        return marking
+    is_faint = np.array([mark.faint for mark in colouring.marks])[colouring.codes]
+    return None if is_faint[~marking.hollow.astype(bool)].all() else marking
+
+
+def style(
+    data: Dataset,
+    colouring: Colouring,
+    marking: Marking | None,
+    sizing: Sizing | None = None,
+    regions: Regions | None = None,
+) -> Message:
+    """Without a sizing, nodes are sized by degree."""
+    counts = np.bincount(colouring.codes, minlength=len(colouring.marks))
     message: Message = {
         "scene": scene_id(data),
         "title": colouring.title,
         "codes": packed(colouring.codes, "uint8"),
-        "marks": [vars(mark) | {"rows": int(size)} for mark, size in zip(colouring.marks, sizes, strict=True)],
+        "marks": [
+            vars(mark) | {"faint": mark.faint, "rows": int(count)}
+            for mark, count in zip(colouring.marks, counts, strict=True)
+        ],
         "ramp": colouring.ramp,
         "labels": colouring.labels,
         "classes": None if colouring.classes is None else packed(colouring.classes, "int32"),
         "values": None if colouring.values is None else packed(colouring.values, "float32"),
     }
-    if marking:
+    sizing = sizing or by_degree(data)
+    if sizing.factors is not None:
+        message |= {"sizes": packed(np.round(sizing.factors * SIZE_PARTS), "uint8"), "sizeTitle": sizing.title}
+    if data.graph.sides is not None:
+        message |= {"sides": packed(data.graph.sides, "uint8"), "sideNames": side_names(data)}
+    if regions:
+        message["regions"] = {"names": list(regions.names), "codes": packed(regions.codes, "int32")}
+    if marking := needed_marking(colouring, marking):
         message |= {"hollow": packed(marking.hollow, "uint8"), "late": marking.late}
         message |= {"hollowLabel": marking.hollow_label, "filledLabel": marking.filled_label}
     return message
 
 
 def links(data: Dataset, sets: Iterable[LinkSet]) -> Message:
-    return {"scene": scene_id(data), "sets": [vars(each) | {"pairs": packed(each.pairs, "int32")} for each in sets]}
+    def described(each: LinkSet) -> Message:
+        numbers = None if each.numbers is None else [int(number) for number in each.numbers]
+        return vars(each) | {"pairs": packed(each.pairs, "int32"), "numbers": numbers}
+
+    return {"scene": scene_id(data), "sets": [described(each) for each in sets]}
+
+
+def tools(data: Dataset, found: str, searches: int, *, isolated: bool) -> Message:
+    """Tells the view that Python answers searches and isolates selections. `found` reports on the last search."""
+    return {"scene": scene_id(data), "found": found, "searches": searches, "isolated": isolated}
 
 
 def selection(data: Dataset, rows: np.ndarray, turn: str) -> Message:

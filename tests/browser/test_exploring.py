@@ -62,10 +62,15 @@ def test_projections_state_their_faithfulness_in_two_and_three_dimensions(explor
 def test_k_and_the_heat_map(explorer):
     page = explorer.page
     explorer.open()
-    cell = page.locator(".js-plotly-plot .textpoint").first
+    cell, graph = page.locator(".lv-grid [data-pick]").first, explorer.pane("graph")
     count = cell.text_content()
-    cell.click(force=True)
-    expect(explorer.pane("graph")).to_have_attribute("data-lit", count)
+    for clear in (lambda: page.keyboard.press("Escape"), cell.click, lambda: explorer.inspect("view.select([])")):
+        cell.click()
+        expect(graph).to_have_attribute("data-lit", count)
+        expect(cell).to_have_attribute("aria-pressed", "true")
+        clear()
+        expect(graph).to_have_attribute("data-lit", "0")
+        expect(cell).to_have_attribute("aria-pressed", "false")
     explorer.nudge("Clusters (k)")
     explorer.choose("Colour by", "Cluster")
     expect(page.locator(".lv-legend")).to_contain_text("Cluster 3")
@@ -75,9 +80,9 @@ def test_links_new_held_out_and_unlikely(explorer):
     graph = explorer.pane("graph")
     explorer.open("data=les-miserables")
     explorer.tab("Links")
-    expect(graph).to_have_attribute("data-links", "16")
+    expect(graph).to_have_attribute("data-links", "8")
     explorer.nudge("Links to draw")
-    expect(graph).to_have_attribute("data-links", "17")
+    expect(graph).to_have_attribute("data-links", "9")
     explorer.page.get_by_text("Held-out edges", exact=True).click()
     expect(graph).to_have_attribute("data-links", "25")
     expect(explorer.page.locator(".lv-legend")).to_contain_text("Found")

@@ -30,7 +30,7 @@ def suggested(findings: Findings) -> list[LinkSet]:
     """What the graph pane shows unless a tab has something else."""
     if why_no_links(findings.data.graph) or (found := findings.new_links()) is None:
         return []
-    return [LinkSet("Predicted link", found.arrays["pairs"][: findings.link_count()])]
+    return [LinkSet.ranked("Predicted link", found.arrays["pairs"][: findings.link_count()])]
 
 
 def choose_count(findings: Findings, label: str, available: int) -> int:

@@ -1,6 +1,7 @@
 """Tables and heat maps whose rows and cells select nodes in the pictures."""
 
 from collections.abc import Callable, Mapping, Sequence
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,8 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.explore.findings import Findings
-from dashboard.shared.charts import count_grid
+from dashboard.shared.linked_view import component
+from dashboard.shared.text import shortened
 from nrl_core.analysis.node_table import class_names
 from nrl_core.base.dataset import Dataset, Labels
 from nrl_core.view import colouring as paint
@@ -67,6 +69,35 @@ def class_side(title: str, labels: Labels) -> tuple[np.ndarray, Side]:
     )
 
 
+def _heading(name: str, colour: str) -> str:
+    dot = f'<i class="lv-swatch lv-dot" style="color:{colour}"></i>'
+    return f'<th title="{escape(name)}"><span>{dot}{escape(shortened(name, 22))}</span></th>'
+
+
+def _grid_markup(counts: np.ndarray, sides: tuple[Side, Side], marked: tuple[int, int] | None) -> str:
+    """Cells are shaded by their share of the line. Text and rules take their colours from the theme."""
+    (line_title, line_names, line_colours), (column_title, column_names, column_colours) = sides
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+
+    def cell(line: int, column: int) -> str:
+        if not (count := counts[line, column]):
+            return "<td></td>"
+        about = escape(f"{line_names[line]} and {column_names[column]}: {count:,}")
+        pick = f'data-pick="{line},{column}" aria-pressed="{str(marked == (line, column)).lower()}"'
+        return f'<td {pick} title="{about}" style="--share:{shares[line, column]:.0%}">{count:,}</td>'
+
+    lines = [
+        f"<tr>{_heading(name, colour)}{''.join(cell(line, column) for column in range(counts.shape[1]))}</tr>"
+        for line, (name, colour) in enumerate(zip(line_names, line_colours, strict=True))
+    ]
+    head = f'<tr><td></td><th colspan="{counts.shape[1]}" class="lv-axis">{escape(column_title)}</th></tr>'
+    head += (
+        f'<tr><th class="lv-axis">{escape(line_title)}</th>{"".join(map(_heading, column_names, column_colours))}</tr>'
+    )
+    body = f"<thead>{head}</thead><tbody>{''.join(lines)}</tbody>"
+    return f'<table class="lv-grid" style="--columns:{counts.shape[1]}">{body}</table>'
+
+
 def grid(
     findings: Findings,
     name: str,
@@ -74,13 +105,15 @@ def grid(
     sides: tuple[Side, Side],
     members: Callable[[int, int], np.ndarray],
 ) -> None:
-    key = f"grid:{name}:{findings.run.id}:{counts.shape}"
+    """A table of counts. A cell is marked while the selection is its members, and a second click clears that."""
+    session, key = findings.session, f"grid-{name}"
+    chosen = np.sort(session.selection)
+    candidates = [(line, column) for line, column in np.argwhere(counts == len(chosen)).tolist()] if len(chosen) else []
+    marked = next((cell for cell in candidates if np.array_equal(np.sort(members(*cell)), chosen)), None)
 
     def select() -> None:
-        cells = [members(int(point["y"]), int(point["x"])) for point in st.session_state[key].selection.points]
-        findings.session.select(np.concatenate(cells).tolist() if cells else [])
+        if picked := st.session_state[key].get("pick"):
+            line, column = map(int, picked.split(","))
+            session.select([] if (line, column) == marked else members(line, column).tolist())
 
-    ink = st.get_option(f"theme.{st.context.theme.type or 'light'}.textColor")
-    st.plotly_chart(
-        count_grid(counts, *sides, ink), key=key, on_select=select, selection_mode="points", config=CHART_CONFIG
-    )
+    component("markup", "lessons")(key=key, data=_grid_markup(counts, sides, marked), on_pick_change=select)

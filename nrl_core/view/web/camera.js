@@ -1,6 +1,6 @@
 // Maps points (x, y, z triples) to the screen. Zoom and turn are kept apart from the points, so they survive new ones.
 
-const MARGIN = 24;
+const MARGIN = 22;
 
 const bounds = new WeakMap();
 
@@ -24,6 +24,7 @@ export class Camera {
   shift = [0, 0];
   yaw = 0.5;
   pitch = 0.3;
+  #size = null;
 
   reset() {
     Object.assign(this, new Camera());
@@ -50,9 +51,13 @@ export class Camera {
     const { low, high } = boundsOf(points);
     const [cx, cy, cz] = low.map((each, axis) => (each + high[axis]) / 2);
     const [spanX, spanY, spanZ] = low.map((each, axis) => Math.max(high[axis] - each, 1e-6));
-    const [roomX, roomY] = [width - 2 * margin, height - 2 * margin];
+    const [roomX, roomY] = [width, height].map((side) => Math.max(side - 2 * margin, 1));
     const reach = Math.max(spanX, spanY, spanZ);
     const flatFit = Math.min(roomX / spanX, roomY / spanY);
+    // The same place stays in the middle when the pane changes size.
+    const [oldX, oldY] = this.#size ?? [roomX, roomY];
+    this.shift = this.shift.map((shift) => (shift * flatFit) / Math.min(oldX / spanX, oldY / spanY));
+    this.#size = [roomX, roomY];
     const scale = this.zoom * ((1 - solid) * flatFit + (0.85 * solid * Math.min(roomX, roomY)) / reach);
     const [cosYaw, sinYaw] = [Math.cos(this.yaw * solid), Math.sin(this.yaw * solid)];
     const [cosPitch, sinPitch] = [Math.cos(this.pitch * solid), Math.sin(this.pitch * solid)];

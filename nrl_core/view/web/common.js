@@ -1,14 +1,18 @@
 // What every view of panes needs: its colours, its points and its tooltip.
 
-import { element } from "./dom.js";
+import { rgb } from "./colour.js";
+import { count, element } from "./dom.js";
 
 const PLAIN_TYPE = 13;
+/** The coordinate of a row that has no place in a picture. */
+const ABSENT = -32768;
 
 /** Marks and names on a canvas grow with the type around it. */
 export function themeOf(root) {
   const computed = getComputedStyle(root);
-  const [background, accent] = ["--lv-background", "--lv-accent"].map((name) => computed.getPropertyValue(name));
-  return { text: computed.color, font: computed.fontFamily, background, accent, scale: parseFloat(computed.fontSize) / PLAIN_TYPE };
+  root.classList.toggle("lv-dark", rgb(computed.color)[1] > 128);
+  const [background, accent, link, faint, muted] = ["background", "accent", "link", "faint", "minor"].map((name) => computed.getPropertyValue(`--lv-${name}`));
+  return { text: computed.color, font: computed.fontFamily, background, accent, link, faint, muted, scale: parseFloat(computed.fontSize) / PLAIN_TYPE };
 }
 
 const unpacked = new WeakMap();
@@ -21,7 +25,10 @@ export function pictureOf(message, rows, frame = 0) {
     const { points, unit, solid } = message;
     const [triples, axes] = [new Float32Array(3 * rows), solid ? 3 : 2];
     for (let row = 0; row < rows; row++) {
-      for (let axis = 0; axis < axes; axis++) triples[3 * row + axis] = unit * points[axes * (rows * frame + row) + axis];
+      for (let axis = 0; axis < axes; axis++) {
+        const value = points[axes * (rows * frame + row) + axis];
+        triples[3 * row + axis] = value === ABSENT ? NaN : unit * value;
+      }
     }
     return triples;
   };
@@ -29,11 +36,12 @@ export function pictureOf(message, rows, frame = 0) {
 }
 
 export function drawTooltip(tooltip, row, pane, scene, style) {
-  tooltip.hidden = row === null || !pane.screen;
+  tooltip.hidden = row === null || !pane.screen || Number.isNaN(pane.screen.y[row]);
   if (tooltip.hidden) return;
   const detail = style.values ? `${style.title}: ${Number(style.values[row].toPrecision(4))}` : style.labels[style.classes[row]];
   const mark = style.hollow ? (style.hollow[row] ? style.hollowLabel : style.filledLabel) : "";
-  const lines = [detail, mark].filter((line) => line && !line.endsWith("NaN")).map((line) => element("span", {}, line));
+  const degree = scene.collection ? "" : `${count(scene.degree(row))} ${scene.degree(row) === 1 ? "neighbour" : "neighbours"}`;
+  const lines = [style.sideNames?.[style.sides[row]], detail, mark, degree].filter((line) => line && !line.endsWith("NaN")).map((line) => element("span", {}, line));
   tooltip.replaceChildren(element("b", {}, scene.names[row]), ...lines);
   pane.body.append(tooltip);
   const [x, y] = [pane.screen.x[row], pane.screen.y[row]];

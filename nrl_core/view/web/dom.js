@@ -47,4 +47,6 @@ export function sizedContext(canvas) {
   return context;
 }
 
+export const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+
 export const count = (number) => number.toLocaleString("en");

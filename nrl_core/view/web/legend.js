@@ -10,11 +10,11 @@ function swatch(className, colour) {
 
 export function fillLegend(root, style, links, select) {
   const entry = (...children) => element("span", { className: "lv-entry" }, ...children);
-  const entries = style.marks.flatMap(({ label, colour, diamond, rows }, code) => {
+  const entries = style.marks.flatMap(({ label, colour, diamond, faint, rows }, code) => {
     if (style.ramp || !rows || !label) return [];
     const onclick = (event) => select([...style.codes.keys()].filter((row) => style.codes[row] === code), event.shiftKey);
     const properties = { type: "button", className: "lv-entry", title: `Select these ${count(rows)}`, onclick };
-    return element("button", properties, swatch(diamond ? "lv-diamond" : "lv-dot", colour), label);
+    return element("button", properties, swatch(diamond ? "lv-diamond" : "lv-dot", faint ? "var(--lv-faint)" : colour), label);
   });
   if (style.ramp) {
     const bar = swatch("lv-ramp");
@@ -22,8 +22,11 @@ export function fillLegend(root, style, links, select) {
     entries.push(entry(style.ramp[0], bar, style.ramp[1]));
   }
   if (style.hollow) entries.push(entry(swatch("lv-ring"), style.hollowLabel), entry(swatch("lv-dot"), style.filledLabel));
-  for (const { label, colour, dashed, pairs } of links) {
-    if (pairs.length) entries.push(entry(swatch(dashed ? "lv-dashes" : "lv-line", colour), label));
+  if (style.sides) entries.push(entry(swatch("lv-dot lv-key"), style.sideNames[0]), entry(swatch("lv-square lv-key"), style.sideNames[1]));
+  if (style.sizes) entries.push(entry(swatch("lv-dot lv-key lv-small"), swatch("lv-dot lv-key"), style.sizeTitle));
+  for (const { label, colour, dashed, pairs, numbers } of links) {
+    const line = swatch(numbers ? "lv-line lv-numbered" : dashed ? "lv-dashes" : "lv-line", colour ?? "var(--lv-link)");
+    if (pairs.length) entries.push(entry(line, label));
   }
   root.replaceChildren(...entries);
 }

@@ -6,7 +6,7 @@ export function mix(from, to, share) {
   if (share <= 0 || !to) return from;
   if (share >= 1 || !from || from.points.length !== to.points.length) return to;
   const [start, end, points] = [from.points, to.points, new Float32Array(to.points.length)];
-  for (let i = 0; i < points.length; i++) points[i] = start[i] + (end[i] - start[i]) * share;
+  for (let i = 0; i < points.length; i++) points[i] = Number.isNaN(start[i]) ? end[i] : start[i] + (end[i] - start[i]) * share;
   return { points, solid: from.solid + (to.solid - from.solid) * share };
 }
 
@@ -20,6 +20,8 @@ export class Glide {
   /** Live frames come at a steady rate, so they go at an even pace rather than starting and stopping. */
   aim(picture, duration, even = false) {
     if (picture === this.#to) return;
+    // The same points come again when only their caption is new, and must not start the glide afresh.
+    if (picture && picture.solid === this.#to?.solid && picture.points.every((value, at) => value === this.#to.points[at])) return void (this.#to = picture);
     const now = performance.now();
     this.#from = this.at(now);
     this.#to = picture;

@@ -1,9 +1,10 @@
-// Canvas strokes for nodes, edges, links and names. `screen` is what Camera.project returns.
+// Canvas strokes for nodes and edges. `screen` is what Camera.project returns.
 
+import { colourOf } from "./colour.js";
 import * as raster from "./raster.js";
 
 const TAU = 2 * Math.PI;
-const TINY_RADIUS = 1.6;
+const TINY_RADIUS = 1.2;
 // Colours take turns in batches, so that no class ends up on top of all the others.
 const BATCHES = 12;
 // One long translucent path is far slower to fill than several short ones.
@@ -12,53 +13,62 @@ const EDGES_PER_PATH = 64;
 export const CROWD = 6000;
 /** What starting a line costs, in pixels drawn. */
 const PIXELS_PER_LINE = 12;
-const MOST_LOOPS_AT_A_SPOT = 3;
-const SHORTEST_LINK = 14;
-const LOOP_REACH = 42;
+const SHAPES = [
+  null,
+  [[-1.3, 0], [0, -1.3], [1.3, 0], [0, 1.3]],
+  [[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]],
+  [[0, -1.35], [1.25, 0.85], [-1.25, 0.85]],
+];
 
-const isVisible = (screen, i) =>
+export const isVisible = (screen, i) =>
   screen.x[i] > -12 && screen.y[i] > -12 && screen.x[i] < screen.width + 12 && screen.y[i] < screen.height + 12;
 
-function trace(context, x, y, radius, diamond) {
-  if (radius < TINY_RADIUS) {
-    context.rect(x - radius, y - radius, 2 * radius, 2 * radius);
-  } else if (diamond) {
-    const reach = radius * 1.3;
-    context.moveTo(x - reach, y);
-    context.lineTo(x, y - reach);
-    context.lineTo(x + reach, y);
-    context.lineTo(x, y + reach);
+/** A disc, or a diamond for the second ten classes; on the second side of a two-mode graph, a square or a triangle. */
+const shapeOf = (style, i) => SHAPES[Number(style.marks[style.codes[i]].diamond) + 2 * (style.sides?.[i] ?? 0)];
+
+/** A radius is a number, or a function of the row. */
+const radiusAt = (radius, screen, i) => (typeof radius === "number" ? radius * screen.near[i] ** 2 : radius(i));
+
+function trace(context, x, y, radius, corners) {
+  if (corners) {
+    context.moveTo(x + radius * corners[0][0], y + radius * corners[0][1]);
+    for (const [across, down] of corners) context.lineTo(x + radius * across, y + radius * down);
     context.closePath();
+  } else if (radius < TINY_RADIUS) {
+    context.rect(x - 0.9 * radius, y - 0.9 * radius, 1.8 * radius, 1.8 * radius);
   } else {
     context.moveTo(x + radius, y);
     context.arc(x, y, radius, 0, TAU);
   }
 }
 
-export function nodes(context, screen, rows, style, radius, theme) {
+/** Later rows lie on top. Each has a thin rim, so that a heap of them shows how many it holds. `isQuick` shares rims. */
+export function nodes(context, screen, rows, style, radius, theme, isQuick = false) {
   const ordered = visibleRows(screen, rows, CROWD);
-  if (!ordered) return raster.dots(context, screen, rows, style, radius);
-  if (screen.box !== null) ordered.sort((a, b) => screen.near[a] - screen.near[b]);
-  const batch = radius >= 4 && ordered.length < 1000 ? 1 : Math.min(Math.ceil(ordered.length / BATCHES), 400);
+  if (!ordered) return raster.dots(context, screen, rows, style, radiusAt(radius, screen, rows[rows.length >> 1]), theme);
+  const { codes, marks, hollow } = style;
+  if (screen.box) ordered.sort((a, b) => screen.near[a] - screen.near[b]);
+  else if (marks.some((mark) => mark.faint && mark.rows)) ordered.sort((a, b) => marks[codes[b]].faint - marks[codes[a]].faint);
+  const batch = isQuick && ordered.length > 1000 ? Math.min(Math.ceil(ordered.length / BATCHES), 400) : 1;
   for (let start = 0; start < ordered.length; start += batch) {
     const groups = new Map();
     for (let at = start; at < Math.min(start + batch, ordered.length); at++) {
       const i = ordered[at];
-      const group = 2 * style.codes[i] + (style.hollow?.[i] ?? 0);
+      const group = 2 * codes[i] + (hollow?.[i] ?? 0);
       if (!groups.has(group)) groups.set(group, []);
       groups.get(group).push(i);
     }
     for (const [group, members] of groups) {
-      const { colour, diamond } = style.marks[group >> 1];
-      const hollow = group & 1;
+      const [colour, isHollow] = [colourOf(marks[group >> 1], theme), group & 1];
+      const size = radiusAt(radius, screen, members[0]);
       context.beginPath();
-      for (const i of members) trace(context, screen.x[i], screen.y[i], radius * screen.near[i] ** 2, diamond);
-      context.fillStyle = hollow ? theme.background : colour;
+      for (const i of members) trace(context, screen.x[i], screen.y[i], radiusAt(radius, screen, i), shapeOf(style, i));
+      context.fillStyle = isHollow ? theme.background : colour;
+      context.strokeStyle = isHollow ? colour : theme.background;
+      context.lineWidth = isHollow ? Math.min(1.8, size / 2) : Math.min(0.45 * size, 2);
+      if (!isHollow && batch === 1) context.stroke();
       context.fill();
-      if (!hollow && radius < 3) continue;
-      context.strokeStyle = hollow ? colour : theme.background;
-      context.lineWidth = hollow ? Math.min(1.8, radius / 2) : 0.9;
-      context.stroke();
+      if (isHollow) context.stroke();
     }
   }
 }
@@ -73,33 +83,12 @@ export function lines(context, screen, pairs, { colour, width = 1, alpha = 1, da
   for (let start = 0; start < pairs.length; start += 2 * EDGES_PER_PATH) {
     context.beginPath();
     for (let at = start; at < Math.min(start + 2 * EDGES_PER_PATH, pairs.length); at += 2) {
+      if (Number.isNaN(y[pairs[at]] + y[pairs[at + 1]])) continue;
       context.moveTo(x[pairs[at]], y[pairs[at]]);
       context.lineTo(x[pairs[at + 1]], y[pairs[at + 1]]);
     }
     context.stroke();
   }
-  context.restore();
-}
-
-/** Pairs too close for a line to show get a loop that leaves one end and comes back to the other. */
-export function loops(context, screen, pairs, { colour, width, dash, halo }) {
-  const { x, y } = screen;
-  const [path, looped] = [new Path2D(), []];
-  for (let at = 0; at < pairs.length; at += 2) {
-    const [a, b] = [pairs[at], pairs[at + 1]];
-    if (!(Math.hypot(x[a] - x[b], y[a] - y[b]) < SHORTEST_LINK)) continue;
-    const isBeside = (other) => Math.hypot(x[a] - x[other], y[a] - y[other]) < SHORTEST_LINK;
-    if (looped.filter(isBeside).length >= MOST_LOOPS_AT_A_SPOT) continue;
-    looped.push(a);
-    // Each turns another way, so that the links of one crowd do not hide each other.
-    const handle = (i, turn) => [x[i] + LOOP_REACH * Math.cos(1.2 * at + turn), y[i] + LOOP_REACH * Math.sin(1.2 * at + turn)];
-    path.moveTo(x[a], y[a]);
-    path.bezierCurveTo(...handle(a, -0.55), ...handle(b, 0.55), x[b], y[b]);
-  }
-  context.save();
-  Object.assign(context, { strokeStyle: halo, lineWidth: width + 2 }).stroke(path);
-  context.setLineDash(dash);
-  Object.assign(context, { strokeStyle: colour, lineWidth: width }).stroke(path);
   context.restore();
 }
 
@@ -109,20 +98,22 @@ export function arrowheads(context, screen, pairs, radius, { colour, alpha }) {
   context.beginPath();
   for (let at = 0; at < pairs.length; at += 2) {
     const [from, to] = [pairs[at], pairs[at + 1]];
+    if (Number.isNaN(screen.y[from] + screen.y[to])) continue;
     const angle = Math.atan2(screen.y[from] - screen.y[to], screen.x[from] - screen.x[to]);
     const spot = (reach, turn) => [screen.x[to] + reach * Math.cos(angle + turn), screen.y[to] + reach * Math.sin(angle + turn)];
-    context.moveTo(...spot(radius, 0));
-    context.lineTo(...spot(radius + 7, 0.22));
-    context.lineTo(...spot(radius + 7, -0.22));
+    const tip = radiusAt(radius, screen, to) + 1;
+    context.moveTo(...spot(tip, 0));
+    context.lineTo(...spot(tip + 7, 2.8 / (tip + 7)));
+    context.lineTo(...spot(tip + 7, -2.8 / (tip + 7)));
   }
   context.fill();
   context.restore();
 }
 
-export function rings(context, screen, rows, radius, colour, width = 1.5) {
+export function rings(context, screen, rows, radius, colour, width = 1.5, style = null) {
   context.beginPath();
-  for (const i of rows) trace(context, screen.x[i], screen.y[i], radius * screen.near[i] ** 2, false);
-  Object.assign(context, { strokeStyle: colour, lineWidth: width });
+  for (const i of rows) trace(context, screen.x[i], screen.y[i], radiusAt(radius, screen, i), style && shapeOf(style, i));
+  Object.assign(context, { strokeStyle: colour, lineWidth: width, lineJoin: "round" });
   context.stroke();
 }
 
@@ -139,6 +130,16 @@ export function visibleRows(screen, rows, most) {
   return found;
 }
 
+/** The first so many of the rows that are in view. */
+export function firstVisible(screen, rows, most) {
+  const found = [];
+  for (let at = 0; at < rows.length && found.length < most; at++) if (isVisible(screen, rows[at])) found.push(rows[at]);
+  return found;
+}
+
+/** The pairs whose ends both have a place. */
+export const placedPairs = ({ y }, pairs) => pairs.filter((row, at) => !Number.isNaN(y[row] + y[pairs[at ^ 1]]));
+
 /** The first of the pairs with an end in view that so many pixels can draw, and whether those are all of them. */
 export function visiblePairs(screen, pairs, pixels) {
   if (pairs.length <= 2 * CROWD) return { pairs, isAll: true };
@@ -154,31 +155,6 @@ export function visiblePairs(screen, pairs, pixels) {
     found[size++] = to;
   }
   return { pairs: found.subarray(0, size), isAll: at >= pairs.length };
-}
-
-export const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
-
-/** Names beside their nodes. Earlier rows get first pick; a name with no free spot is left out. Left of `middle`, names go left. */
-export function names(context, screen, rows, texts, radius, theme, middle = -Infinity) {
-  const height = 12 * theme.scale;
-  context.font = `${height}px ${theme.font}`;
-  Object.assign(context, { textBaseline: "top", lineJoin: "round", lineWidth: 3 });
-  Object.assign(context, { fillStyle: theme.text, strokeStyle: theme.background });
-  const taken = rows.map((i) => [screen.x[i] - radius + 1, screen.y[i] - radius + 1, 2 * radius - 2, 2 * radius - 2]);
-  const isFree = ([x, y, w, h]) =>
-    x > 0 && y > 0 && x + w < screen.width && y + h < screen.height &&
-    taken.every(([tx, ty, tw, th]) => x > tx + tw || tx > x + w || y > ty + th || ty > y + h);
-  for (const i of rows) {
-    const text = shortened(texts[i], 24);
-    const [x, y, width, gap] = [screen.x[i], screen.y[i], context.measureText(text).width, radius + 3];
-    const spots = [[x + gap, y - height / 2], [x - gap - width, y - height / 2], [x - width / 2, y - gap - height], [x - width / 2, y + gap]];
-    if (x < middle - 1) spots.unshift(spots[1]);
-    const box = spots.map((spot) => [...spot, width, height]).find(isFree);
-    if (!box) continue;
-    taken.push(box);
-    context.strokeText(text, box[0], box[1]);
-    context.fillText(text, box[0], box[1]);
-  }
 }
 
 export function box(context, corners, colour) {

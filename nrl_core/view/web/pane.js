@@ -1,9 +1,11 @@
-// One picture. The base canvas holds everything at rest; the overlay holds only what is lit, so hover stays cheap.
+// One picture. The base canvas holds everything at rest, and another its names; the overlay holds only what is lit, so hover stays cheap.
 
 import { Camera } from "./camera.js";
 import { count, element, iconButton, setText, sizedContext } from "./dom.js";
+import { paintEdges, paintLit, paintPicture } from "./layers.js";
 import * as paint from "./paint.js";
-import { FEW_ROWS } from "./scene.js";
+import { nearest } from "./pointer.js";
+import { radii, ranked } from "./sizes.js";
 
 /** How many pixels of edges a picture may cost. */
 const EDGE_PIXELS = 20e6;
@@ -11,10 +13,8 @@ const EDGE_PIXELS_IN_MOTION = 1.5e6;
 /** A crowd that is drawn again within this time is moving, as in a drag, and is drawn quickly until it rests. */
 const REST_MS = 160;
 const MOST_SHARP_IN_MOTION = 50000;
-const MOST_NAMES = 130;
-const MOST_ARROWS = 600;
-// A middle grey suits both themes, and however many edges pile up they never drown the nodes.
-const EDGE_GREY = "#8d96a3";
+/** So many of the largest nodes in view can be pointed at anywhere on their discs. */
+const MOST_LARGE = 300;
 
 export class Pane {
   camera = new Camera();
@@ -24,6 +24,9 @@ export class Pane {
   radius = 3;
   showsEdges = true;
   showsLinks = true;
+  showsRegions = true;
+  /** Where the numbered links run. */
+  routes = [];
   lassoPath = null;
   /** Rows that are not there yet (`landed` = 0) or are still falling into place. */
   late = null;
@@ -37,11 +40,14 @@ export class Pane {
   #isRough = false;
   #restTimer = 0;
   #held = { canvas: document.createElement("canvas"), lit: null };
-  #scale = 1;
+  #themeKey = "";
+  /** What the layers paint from. */
+  #frame = null;
 
   constructor(name, title, requestFrame) {
     this.requestFrame = requestFrame;
     this.base = element("canvas", { className: "lv-base", role: "img", "aria-label": title });
+    this.words = element("canvas", { className: "lv-names" });
     this.overlay = element("canvas", { className: "lv-overlay" });
     this.title = element("strong", {}, title);
     this.caption = element("span", { className: "lv-caption" });
@@ -58,7 +64,7 @@ export class Pane {
       iconButton("zoomOut", "Zoom out", () => this.zoomBy(1 / 1.5)),
       iconButton("fit", "Show everything (double-click)", () => this.resetCamera()),
     );
-    this.body = element("div", { className: "lv-body" }, this.base, this.overlay, this.message);
+    this.body = element("div", { className: "lv-body" }, this.base, this.words, this.overlay, this.message);
     const header = element("header", {}, this.title, this.caption, this.tools);
     this.root = element("section", { className: "lv-pane", "data-pane": name }, header, this.body);
     this.setTool("lasso");
@@ -79,15 +85,20 @@ export class Pane {
     this.invalidate();
   }
 
-  /** Bring a pair into view, and close enough that the link between them can be seen. */
-  closeInOn(a, b) {
-    if (!this.screen) return;
-    const { x, y, width, height } = this.screen;
-    const gap = Math.hypot(x[a] - x[b], y[a] - y[b]);
-    const isInView = [a, b].every((i) => x[i] > 0 && x[i] < width && y[i] > 0 && y[i] < height);
-    if (isInView && (gap > 25 || this.radius >= 4)) return;
-    this.camera.pan((width - x[a] - x[b]) / 2, (height - y[a] - y[b]) / 2);
-    this.zoomBy(Math.max(Math.min(90 / gap, 12 / this.camera.zoom), 1 / this.camera.zoom));
+  /** The row under the point: the topmost whose disc holds it, or else the nearest within reach. */
+  rowAt(point, reach) {
+    const { screen, scene, style, radiusOf } = this.#frame;
+    const holds = (row) => Math.hypot(screen.x[row] - point[0], screen.y[row] - point[1]) <= radiusOf(row);
+    const closest = nearest(screen, point, this.radius + reach);
+    if (closest !== null && holds(closest)) return closest;
+    return paint.firstVisible(screen, ranked(scene, style).falling, MOST_LARGE).find(holds) ?? closest;
+  }
+
+  /** Bring these rows into view, if they are not. */
+  reveal(rows) {
+    const { x, y, width, height } = this.screen ?? {};
+    const placed = this.screen ? rows.filter((row) => !Number.isNaN(y[row])) : [];
+    if (!placed.every((row) => x[row] > 8 && x[row] < width - 8 && y[row] > 8 && y[row] < height - 8)) this.frame(placed, this.camera.zoom);
   }
 
   /** Fill most of the pane with these rows. */
@@ -99,6 +110,19 @@ export class Pane {
     if (fit * this.camera.zoom < 1.3) return this.resetCamera();
     this.camera.pan((width - left - right) / 2, (height - top - bottom) / 2);
     this.zoomBy(Math.min(fit, mostZoom / this.camera.zoom));
+  }
+
+  /** The camera, in terms that hold at any size. Null until it has been moved. */
+  viewpoint() {
+    const { zoom, shift, yaw, pitch } = this.camera;
+    if (!this.screen || (zoom === 1 && !shift[0] && !shift[1] && !this.solid)) return null;
+    const { width, height } = this.screen;
+    return { zoom, across: shift[0] / width, up: -shift[1] / height, yaw, pitch, aspect: width / height };
+  }
+
+  lookFrom({ zoom, across, up, yaw, pitch }) {
+    Object.assign(this.camera, { zoom, shift: [across * this.body.clientWidth, -up * this.body.clientHeight], yaw, pitch });
+    this.invalidate();
   }
 
   resetCamera() {
@@ -122,19 +146,21 @@ export class Pane {
   }
 
   draw(scene, style, links, lit, theme, inMotion) {
-    this.#stale ||= theme.scale !== this.#scale;
-    this.#scale = theme.scale;
+    const themeKey = `${theme.scale} ${theme.text}`;
+    this.#stale ||= themeKey !== this.#themeKey;
+    this.#themeKey = themeKey;
+    const sets = this.showsLinks ? links : [];
     const isMoving = inMotion || performance.now() < this.#drawnAt + REST_MS;
     const isRedrawn = this.#stale || (this.#isRough && !isMoving);
-    if (isRedrawn) this.#drawBase(scene, style, links, theme, isMoving);
+    if (isRedrawn) this.#drawBase(scene, style, sets, theme, isMoving, inMotion);
     this.#stale = false;
     const context = sizedContext(this.overlay);
     const litRows = lit.held?.rows.length ?? lit.rows.length;
     this.root.dataset.lit = this.screen ? litRows : 0;
     this.base.classList.toggle("lv-dim", litRows > 0 || this.painter !== null);
     if (this.screen) this.painter?.(context, this.screen, this.radius);
-    if (this.screen && lit.held) this.#drawHeld(context, scene, style, links, lit.held, theme);
-    if (this.screen && lit.rows.length) this.#drawLit(context, scene, style, links, lit, theme);
+    if (this.screen && lit.held) this.#drawHeld(context, lit.held, sets);
+    if (this.screen && lit.rows.length) paintLit(context, this.#frame, lit, sets, this.routes);
     if (this.lassoPath) paint.lasso(context, this.lassoPath, theme.text);
     if (isRedrawn) this.#drawnAt = performance.now();
     clearTimeout(this.#restTimer);
@@ -142,88 +168,52 @@ export class Pane {
   }
 
   /** A large selection is painted once and then copied. */
-  #drawHeld(context, scene, style, links, lit, theme) {
+  #drawHeld(context, lit, sets) {
     const { canvas } = this.#held;
     if (this.#held.lit !== lit) {
       Object.assign(canvas, { width: this.overlay.width, height: this.overlay.height });
       canvas.getContext("2d").setTransform(context.getTransform());
-      this.#drawLit(canvas.getContext("2d"), scene, style, links, lit, theme);
+      paintLit(canvas.getContext("2d"), this.#frame, lit, sets, this.routes);
       this.#held.lit = lit;
     }
     context.drawImage(canvas, 0, 0, this.screen.width, this.screen.height);
   }
 
-  #drawBase(scene, style, links, theme, inMotion) {
-    const context = sizedContext(this.base);
+  /** `isMoving` includes a drag or a zoom; `isGliding` is for the points' own motion. */
+  #drawBase(scene, given, sets, theme, isMoving, isGliding) {
+    const [context, words] = [sizedContext(this.base), sizedContext(this.words)];
     const { clientWidth: width, clientHeight: height } = this.base;
     const screen = (this.screen = this.points && width ? this.camera.project(this.points, this.solid, width, height) : null);
-    this.root.dataset.links = 0;
+    this.root.dataset.links = screen ? sets.reduce((sum, set) => sum + set.pairs.length / 2, 0) : 0;
     this.#held.lit = null;
-    this.#isRough = false;
+    this.routes = [];
+    this.thinning = this.showsEdges ? this.thinning : "";
+    const isQuick = isGliding || (isMoving && scene.size > paint.CROWD);
+    this.#isRough = Boolean(screen) && isQuick;
     if (!screen) return;
-    if (inMotion && scene.size > MOST_SHARP_IN_MOTION && screen.ratio > 1) [screen.ratio, this.#isRough] = [1, true];
+    if (isMoving && scene.size > MOST_SHARP_IN_MOTION) screen.ratio = Math.min(screen.ratio, 1);
+    const placed = screen.y.reduce((sum, y) => (Number.isNaN(y) ? sum : sum + 1), 0);
     if (this.late && this.landed < 1) {
       this.late.forEach((late, i) => late && (screen.y[i] = this.landed ? screen.y[i] - (1 - this.landed) * height : NaN));
     }
     const roomFor = (points) => Math.sqrt(Math.min(width, height) ** 2 / points / 18);
-    const usual = Math.max(roomFor(scene.size), 0.6) * this.camera.zoom ** 0.59;
+    const [usual, visible] = [Math.max(roomFor(placed), 0.6) * this.camera.zoom ** 0.59, paint.countVisible(screen)];
     // In a crowd dots are smaller than a pixel, and grow as zooming takes some of it out of view.
-    const room = scene.size > paint.CROWD ? Math.min(usual, roomFor(paint.countVisible(screen))) : usual;
-    this.radius = Math.min(room ** 0.68 * 1.55, 8.5) * theme.scale ** 0.7;
+    const room = placed > paint.CROWD ? Math.min(usual, roomFor(visible)) : usual;
+    const radius = (this.radius = Math.min(room ** 0.66 * 1.42, 8) * theme.scale ** 0.7);
+    // A method's workings use size to say something else.
+    const style = this.painter ? { ...given, sizes: null } : given;
+    const radiusOf = radii(scene, style, screen, radius, theme);
+    this.#frame = { screen, scene, style, theme, radius, radiusOf, visible, zoom: this.camera.zoom };
     if (screen.box) paint.box(context, screen.box, theme.text);
-    if (this.showsEdges) this.#drawEdges(context, scene, theme, inMotion);
-    else this.thinning = "";
-    // Among few nodes links go beneath them; among thousands they would be buried.
-    if (this.radius >= 4) this.#drawLinks(context, links, theme);
-    // Links that have colours of their own would be lost among the classes'.
-    context.globalAlpha = this.showsLinks && links.some((set) => set.colour) ? 0.22 : 1;
-    paint.nodes(context, screen, scene.rows, style, this.radius, theme);
-    context.globalAlpha = 1;
-    if (this.radius < 4) this.#drawLinks(context, links, theme);
-    if (this.showsLinks) this.root.dataset.links = links.reduce((sum, set) => sum + set.pairs.length / 2, 0);
-    const named = (scene.named && !this.painter && paint.visibleRows(screen, scene.rows, MOST_NAMES)) || [];
-    paint.names(context, screen, named.sort((a, b) => scene.degree(b) - scene.degree(a)), scene.names, this.radius, theme);
+    if (this.showsEdges) this.#drawEdges(context, placed < scene.size ? paint.placedPairs(screen, scene.edges) : scene.edges, isMoving);
+    this.routes = paintPicture(context, words, this.#frame, sets, { inMotion: isQuick, isNamed: !this.painter, hasRegions: this.showsRegions });
   }
 
-  #drawEdges(context, scene, theme, inMotion) {
-    const { pairs, isAll } = paint.visiblePairs(this.screen, scene.edges, inMotion ? EDGE_PIXELS_IN_MOTION : EDGE_PIXELS);
-    if (inMotion && !isAll) this.#isRough = true;
-    else this.thinning = isAll ? "" : `${count(pairs.length / 2)} of ${count(scene.edges.length / 2)} edges drawn`;
-    const alpha = Math.min((3.2 / (pairs.length / 2) ** 0.33) * this.camera.zoom ** 0.25, 0.75);
-    paint.lines(context, this.screen, pairs, { colour: EDGE_GREY, alpha, width: this.radius >= 4 ? theme.scale : 1 });
-    if (scene.directed && pairs.length <= 2 * MOST_ARROWS) {
-      paint.arrowheads(context, this.screen, pairs, this.radius, { colour: theme.text, alpha: 0.5 });
-    }
-  }
-
-  #drawLinks(context, links, theme) {
-    if (!this.showsLinks) return;
-    for (const { pairs, colour: given, dashed } of links) {
-      const colour = given ?? theme.text;
-      const few = pairs.length <= 200;
-      const stroke = { colour, width: (few ? 2 : 1.3) * theme.scale, dash: dashed ? [5, 4] : [] };
-      paint.lines(context, this.screen, pairs, stroke);
-      // Likely links join close nodes, so on a large graph the line alone can be too short to see.
-      if (pairs.length <= 100 && this.radius < 4) paint.loops(context, this.screen, pairs, { ...stroke, halo: theme.background });
-    }
-  }
-
-  #drawLit(context, scene, style, links, lit, theme) {
-    const { screen, radius } = this;
-    const few = lit.rows.length <= FEW_ROWS;
-    const alpha = Math.min(0.65, 2.2 / (lit.edges.length / 2) ** 0.33);
-    paint.lines(context, screen, lit.edges, { colour: theme.text, alpha, width: few ? 1.2 : 1 });
-    if (scene.directed && lit.edges.length <= 2 * MOST_ARROWS) {
-      paint.arrowheads(context, screen, lit.edges, radius + 2, { colour: theme.text, alpha: 0.7 });
-    }
-    this.#drawLinks(context, links.map((set) => ({ ...set, pairs: lit.touching(set.pairs) })), theme);
-    context.globalAlpha = few ? 1 : 0.55;
-    paint.nodes(context, screen, lit.neighbours, style, few ? Math.max(radius, Math.min(3.5, 70 / Math.sqrt(lit.neighbours.length))) : radius, theme);
-    context.globalAlpha = 1;
-    const size = few ? Math.max(radius + 1.5, 5) : radius + Math.min(0.6, 60 / Math.sqrt(lit.rows.length));
-    paint.nodes(context, screen, lit.rows, style, size, theme);
-    if (lit.rows.length <= 300) paint.rings(context, screen, lit.rows, size + 0.5, theme.text, few ? 2 : 1);
-    const named = scene.named && (scene.size <= MOST_NAMES || few) ? [...lit.rows, ...lit.neighbours.slice(0, 40)] : [];
-    paint.names(context, screen, paint.visibleRows(screen, named.slice(0, 40), 40), scene.names, size, theme);
+  #drawEdges(context, edges, isMoving) {
+    const { pairs, isAll } = paint.visiblePairs(this.screen, edges, isMoving ? EDGE_PIXELS_IN_MOTION : EDGE_PIXELS);
+    if (isMoving && !isAll) this.#isRough = true;
+    else this.thinning = isAll ? "" : `${count(pairs.length / 2)} of ${count(edges.length / 2)} edges drawn`;
+    paintEdges(context, this.#frame, pairs);
   }
 }

@@ -1,6 +1,7 @@
 // Turns pointer events on a pane into hover, click, lasso, pan, turn, zoom and pinch.
 
 import { followCursor } from "./cursor.js";
+import { linkAt } from "./links.js";
 
 // A finger is less steady and less exact than a mouse.
 const MOUSE = { slop: 4, reach: 7 };
@@ -38,7 +39,7 @@ function enclosed({ x, y }, path) {
   return rows;
 }
 
-export function followPointer(pane, { hover, select }) {
+export function followPointer(pane, { hover, select, hoverLink }) {
   const surface = pane.overlay;
   const fingers = new Map();
   let drag = null;
@@ -47,7 +48,20 @@ export function followPointer(pane, { hover, select }) {
     const { left, top } = surface.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];
   };
-  const under = (event) => pane.screen && nearest(pane.screen, spot(event), pane.radius + aimOf(event).reach);
+  /** A link's number lies on top of the nodes, and its line beneath them. */
+  const under = (event) => {
+    if (!pane.screen) return { row: null, link: null };
+    const [point, { reach }] = [spot(event), aimOf(event)];
+    const row = pane.rowAt(point, reach);
+    const link = linkAt(pane.routes, point, row === null ? reach : 0);
+    return link ? { row: null, link } : { row, link: null };
+  };
+  const pointAt = ({ row, link }) => {
+    hover(row, pane);
+    hoverLink?.(link, pane);
+    surface.classList.toggle("lv-on-link", link !== null);
+  };
+  const nothing = { row: null, link: null };
   const zoomAbout = (factor, [x, y]) => pane.zoomBy(factor, [x - surface.clientWidth / 2, y - surface.clientHeight / 2]);
 
   /** The picture stays under both fingers. */
@@ -71,7 +85,7 @@ export function followPointer(pane, { hover, select }) {
       if (fingers.size > 1) pinch(event);
       fingers.set(event.pointerId, spot(event));
     }
-    if (!drag) return hover(fingers.size ? null : under(event), pane);
+    if (!drag) return pointAt(fingers.size ? nothing : under(event));
     const [here, last] = [spot(event), drag.path.at(-1)];
     const step = [here[0] - last[0], here[1] - last[1]];
     if (!drag.moved && Math.hypot(...step) < aimOf(event).slop) return;
@@ -80,13 +94,13 @@ export function followPointer(pane, { hover, select }) {
     if (drag.lassoes) pane.lassoPath = drag.path;
     else if (pane.solid && !drag.pans) pane.camera.turn(...step);
     else pane.camera.pan(...step);
-    hover(null, pane);
+    pointAt(nothing);
     pane.invalidate(!drag.lassoes);
   };
   surface.onpointerup = surface.onpointercancel = (event) => {
     if (drag && pane.screen && event.type === "pointerup" && !drag.pans) {
-      const row = under(event);
-      if (!drag.moved) select(row === null ? [] : [row], event.shiftKey);
+      const { row, link } = under(event);
+      if (!drag.moved) select(link?.ends ?? (row === null ? [] : [row]), event.shiftKey);
       else if (drag.lassoes) select(enclosed(pane.screen, drag.path), event.shiftKey);
       // A finger cannot hover, so a tap also names the point.
       if (!drag.moved) hover(row, pane);
@@ -95,7 +109,7 @@ export function followPointer(pane, { hover, select }) {
     drag = pane.lassoPath = null;
     pane.invalidate(false);
   };
-  surface.onpointerleave = (event) => event.pointerType !== "touch" && hover(null, pane);
+  surface.onpointerleave = (event) => event.pointerType !== "touch" && pointAt(nothing);
   surface.oncontextmenu = (event) => event.preventDefault();
   surface.ondblclick = () => pane.resetCamera();
   surface.addEventListener(

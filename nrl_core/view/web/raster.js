@@ -1,9 +1,13 @@
 // Crowds of dots and lines, added up pixel by pixel. A canvas path costs a microsecond or more a mark; this, a few
 // nanoseconds a pixel. Sums have no order, so no class lies on top of the others.
 
+import { colourOf, rgb } from "./colour.js";
+
 const SUBPIXELS = 4;
 /** How opaque the lines may be on average, so that however many there are, the busy places stand out. */
-const MEAN_INK = 0.3;
+const MEAN_INK = 0.16;
+/** How far the thickest part of a crowd goes towards the colour of the text. */
+const DEEPEST_SHADE = 0.5;
 
 let scratch = null;
 
@@ -26,18 +30,6 @@ function lay(context, { width, height }, ratio, border, fill) {
   context.drawImage(scratch.canvas, -border / ratio, -border / ratio, width / ratio, height / ratio);
 }
 
-const parsed = new Map();
-
-function rgb(colour) {
-  if (!parsed.has(colour)) {
-    const context = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-    context.fillStyle = colour;
-    context.fillRect(0, 0, 1, 1);
-    parsed.set(colour, [...context.getImageData(0, 0, 1, 1).data.subarray(0, 3)]);
-  }
-  return parsed.get(colour);
-}
-
 /** For each place within a pixel, the pixels that a dot there covers, and by how much. */
 function stamps(radius, width) {
   const [reach, soft] = [Math.ceil(radius + 0.5), Math.max(radius, 0.5)];
@@ -56,14 +48,14 @@ function stamps(radius, width) {
   });
 }
 
-/** A pixel takes the mean colour of its dots, and is the more opaque the more they are. Hollow dots are faint. */
-export function dots(context, screen, rows, style, radius) {
+/** A pixel takes the mean colour of its dots, and is the more opaque, and then the deeper in shade, the more they are. Hollow dots are faint. */
+export function dots(context, screen, rows, style, radius, theme) {
   const { x, y, ratio } = screen;
   const border = Math.ceil(radius * ratio + 0.5);
   const sheet = sumsFor(screen, ratio, 4, border);
   const { sums, width } = sheet;
   const shapes = stamps(radius * ratio, width);
-  const colours = Float32Array.from(style.marks.flatMap((mark) => rgb(mark.colour)));
+  const colours = Float32Array.from(style.marks.flatMap((mark) => rgb(colourOf(mark, theme))));
   const { codes, hollow } = style;
   const [right, bottom, fine] = [screen.width, screen.height, ratio * SUBPIXELS];
   for (let at = 0; at < rows.length; at++) {
@@ -88,13 +80,13 @@ export function dots(context, screen, rows, style, radius) {
   }
   // Half opaque at this many dots deep. A dot that is large enough to be seen alone is nearly solid.
   const half = Math.min(0.3 / radius ** 1.5, 1.1);
+  const ink = rgb(theme.text);
   lay(context, sheet, ratio, border, (pixels) => {
     for (let pixel = 0; pixel < pixels.length; pixel += 4) {
       const depth = sums[pixel + 3];
       if (!depth) continue;
-      pixels[pixel] = sums[pixel] / depth;
-      pixels[pixel + 1] = sums[pixel + 1] / depth;
-      pixels[pixel + 2] = sums[pixel + 2] / depth;
+      const shade = (DEEPEST_SHADE * depth) / (depth + 40 * half);
+      for (let channel = 0; channel < 3; channel++) pixels[pixel + channel] = ((1 - shade) * sums[pixel + channel]) / depth + shade * ink[channel];
       pixels[pixel + 3] = (255 * depth) / (depth + half);
     }
   });

@@ -3,13 +3,14 @@
 /** So few rows show all of their edges, however many. */
 export const FEW_ROWS = 30;
 const MOST_LIT_EDGES = 6000;
+const MOST_LIT_PATHS = 12;
 const MOST_MARKS_REPAINTED = 2000;
 
 export class Scene {
   #held = null;
 
-  constructor({ id, names, edges, directed, collection }) {
-    Object.assign(this, { id, names, edges, directed, collection, size: names.length, named: !collection });
+  constructor({ id, names, edges, degrees, directed, collection }) {
+    Object.assign(this, { id, names, edges, degrees, directed, collection, size: names.length, named: !collection });
     this.rows = new Int32Array(this.size).map((_, row) => row);
     const starts = (this.starts = new Int32Array(this.size + 1));
     for (let place = 0; place < edges.length; place++) starts[edges[place] + 1]++;
@@ -20,8 +21,32 @@ export class Scene {
     for (let place = 0; place < edges.length; place++) places[next[edges[place]]++] = place;
   }
 
+  /** The number of distinct neighbours, in either direction. */
   degree(row) {
-    return this.starts[row + 1] - this.starts[row];
+    return this.degrees?.[row] ?? this.starts[row + 1] - this.starts[row];
+  }
+
+  neighbours(row) {
+    return new Set(Array.from(this.places.subarray(this.starts[row], this.starts[row + 1]), (place) => this.edges[place ^ 1]));
+  }
+
+  /** What joins two nodes: their shared neighbours or, where they have none, paths of three edges. The least linked come first. */
+  between(a, b) {
+    const byDegree = (rows) => [...rows].filter((row) => row !== a && row !== b).sort((u, v) => this.degree(u) - this.degree(v));
+    const [first, second] = [byDegree(this.neighbours(a)), byDegree(this.neighbours(b))];
+    const ofSecond = new Set(second);
+    const shared = first.filter((row) => ofSecond.has(row));
+    const paths = shared.length ? [] : first.flatMap((u) => [...this.neighbours(u)].filter((v) => ofSecond.has(v)).map((v) => [u, v]));
+    return { first, second, shared, paths };
+  }
+
+  /** The ends of a link, and only those neighbours that join them. */
+  lightLink(a, b) {
+    const { shared, paths } = this.between(a, b);
+    const few = paths.slice(0, MOST_LIT_PATHS);
+    const edges = [...shared.flatMap((row) => [a, row, row, b]), ...few.flatMap(([u, v]) => [a, u, u, v, v, b])];
+    const neighbours = [...new Set([...shared, ...few.flat()])];
+    return { rows: [a, b], neighbours, edges, edgeCount: 0, isLink: true, touches: (u, v) => u + v === a + b && (u === a || u === b) };
   }
 
   /**
@@ -57,7 +82,6 @@ export class Scene {
         if (place < share * ends.length) edges.push(ends[place & ~1], ends[place | 1]);
       }
     }
-    const touching = (pairs) => pairs.filter((_, at) => marks[pairs[at]] === 1 || marks[pairs[at ^ 1]] === 1);
-    return { rows, neighbours, edges, edgeCount, touching };
+    return { rows, neighbours, edges, edgeCount, touches: (u, v) => marks[u] === 1 || marks[v] === 1 };
   }
 }

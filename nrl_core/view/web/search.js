@@ -1,31 +1,55 @@
-// Finds rows by name as the user types. Enter selects the exact match, or else all the matches.
+// Suggests names as the user types. On Enter an exact name is selected at once; anything else goes to Python, which knows
+// the columns. A page without Python looks among the names.
 
-import { element } from "./dom.js";
+import { count, element, setText } from "./dom.js";
 
 const MOST_SUGGESTIONS = 12;
+const MOST_REPORTED = 8;
 
-export function searchBox(getNames, select) {
+/** `ask` hands a text to Python, and returns whether it could. The box has `report(text)` and `clear()`. */
+export function searchBox(getNames, select, ask = () => false) {
   const list = element("datalist", { id: "lv-names" });
   const input = element("input", { type: "search", placeholder: "Find by name", "aria-label": "Find by name" });
+  const output = element("output");
+  const report = (text) => setText(output, text);
   input.setAttribute("list", list.id);
 
-  const matches = () => {
-    const [text, names] = [input.value.trim().toLowerCase(), getNames()];
+  const matches = (term) => {
+    const [text, names] = [term.trim().toLowerCase(), getNames()];
     const rows = text ? [...names.keys()].filter((row) => names[row].toLowerCase().includes(text)) : [];
-    return { rows, exact: rows.filter((row) => names[row].toLowerCase() === text) };
+    // The graphs of a collection are named "Graph 5".
+    return { rows, exact: rows.filter((row) => [text, `graph ${text}`].includes(names[row].toLowerCase())) };
+  };
+  const search = () => {
+    const { rows, exact } = matches(input.value);
+    if (exact.length || !input.value.trim()) return select(exact);
+    if (ask(input.value)) return;
+    const terms = rows.length ? [] : input.value.split(/[,;]/).map((term) => term.trim()).filter(Boolean);
+    const missing = terms.filter((term) => !matches(term).exact.length);
+    select([...new Set([...rows, ...terms.flatMap((term) => matches(term).exact)])]);
+    const more = missing.length > MOST_REPORTED ? ` and ${count(missing.length - MOST_REPORTED)} more` : "";
+    report(missing.length ? `Not found: ${missing.slice(0, MOST_REPORTED).join(", ")}${more}.` : "");
   };
   input.oninput = (event) => {
-    const { rows, exact } = matches();
+    const { rows, exact } = matches(input.value);
     const suggested = [...new Set([...exact, ...rows.slice(0, MOST_SUGGESTIONS)])];
     list.replaceChildren(...suggested.map((row) => element("option", { value: getNames()[row] })));
-    input.classList.toggle("lv-no-match", Boolean(input.value.trim()) && !rows.length);
+    report("");
     const wasPicked = event.inputType === undefined || event.inputType === "insertReplacementText";
     if (wasPicked) select(exact);
   };
   input.onkeydown = (event) => {
-    if (event.key !== "Enter") return;
-    const { rows, exact } = matches();
-    select(exact.length ? exact : rows);
+    if (event.key === "Enter") search();
   };
-  return element("span", { className: "lv-search" }, input, list);
+  input.onblur = () => report("");
+  // A one-line box would run a pasted column together.
+  input.onpaste = (event) => {
+    const terms = event.clipboardData.getData("text").trim().split(/\s*[\r\n\t]\s*/);
+    if (terms.length < 2) return;
+    event.preventDefault();
+    input.value = terms.join("; ");
+    search();
+  };
+  const clear = () => report((input.value = ""));
+  return Object.assign(element("span", { className: "lv-search" }, input, list, output), { input, report, clear });
 }

@@ -1,5 +1,6 @@
 // The two linked panes. It joins the hub's messages and the pointer to what is drawn; Python decides the content.
 
+import { CloseUp } from "./closeup.js";
 import { drawTooltip, pictureOf, themeOf } from "./common.js";
 import { count, element, iconButton, setText } from "./dom.js";
 import { fillGallery } from "./gallery.js";
@@ -13,17 +14,30 @@ import { searchBox } from "./search.js";
 import { Transport } from "./transport.js";
 
 const GLIDE_MS = 450;
+/** From one run's picture to the next, slowly enough to follow a point. */
+const RESORT_MS = 1300;
 const LIVE_GLIDE_MS = 230;
 const LANDING_MS = 1600;
+const SEARCH_HINT = "A name, a pasted list of names, a value of any column, or a test such as degree > 10";
 
 export class LinkedView {
   scene = null;
   selection = [];
   onSelect = () => {};
+  /** Asks Python for what the "tools" channel offers: a search, or an isolated drawing. */
+  onAsk = () => {};
+  onDrawn = () => {};
   #hovered = null;
   #hoveredPane = null;
   #lit = null;
+  #hoveredLink = null;
+  #closeUp = new CloseUp();
   #glide = new Glide();
+  #layoutGlide = new Glide();
+  #searches = 0;
+  /** Which run the points on show come after. A change of it is a retraining. */
+  #after = null;
+  #resortEnds = 0;
   #landing = new Dial(1);
   #isFrameRequested = false;
   #selectionStamp = null;
@@ -35,9 +49,14 @@ export class LinkedView {
     const requestFrame = () => this.requestFrame();
     this.graph = new Pane("graph", "Graph", requestFrame);
     this.embedding = new Pane("embedding", "Embedding", requestFrame);
+    this.graph.showsRegions = false;
     this.panes = [this.graph, this.embedding];
     this.transport = new Transport(requestFrame);
-    this.actions = { hover: (row, pane) => this.#hover(row, pane), select: (rows, adds) => this.select(rows, adds) };
+    this.actions = {
+      hover: (row, pane) => this.#hover(row, pane),
+      hoverLink: (link, pane) => this.#hoverLink(link, pane),
+      select: (rows, adds) => this.select(rows, adds),
+    };
     this.player = new Player(requestFrame, this.actions);
     this.transport.root.prepend(this.player.bar);
     this.panes.forEach((pane) => followPointer(pane, this.actions));
@@ -49,16 +68,28 @@ export class LinkedView {
     this.tooltip = element("div", { className: "lv-tooltip", hidden: true });
     this.legend = element("div", { className: "lv-legend" });
     this.clearButton = element("button", { type: "button", className: "lv-clear", onclick: () => this.select([]) });
-    this.search = searchBox(() => this.scene?.names ?? [], this.actions.select);
+    const isolate = () => this.onAsk("isolate", { scene: this.scene.id, rows: this.#current("tools").isolated ? [] : this.selection });
+    this.isolateButton = element("button", { type: "button", className: "lv-clear", hidden: true, onclick: isolate });
+    const ask = (text) => {
+      if (this.#current("tools")) this.onAsk("search", { text });
+      return Boolean(this.#current("tools"));
+    };
+    this.search = searchBox(() => this.scene?.names ?? [], (rows) => this.#find(rows), ask);
     root.className = "lv";
     root.append(
       element("div", { className: "lv-panes" }, this.graph.root, this.embedding.root),
       this.transport.root,
       this.player.sentence,
-      element("div", { className: "lv-footer" }, this.legend, this.clearButton, this.search),
+      element("div", { className: "lv-footer" }, this.legend, this.isolateButton, this.clearButton, this.search),
     );
     root.tabIndex = -1;
-    root.addEventListener("keydown", (event) => event.key === "Escape" && this.select([]));
+    // From anywhere on the page, since tables and charts select too. Menus and boxes keep their own Escape.
+    document.addEventListener("keydown", ({ key, target }) => {
+      const isTaken = !root.contains(target) && target.closest("input, textarea, [role=dialog], [role=listbox], [aria-expanded=true]");
+      if (key === "Escape" && root.isConnected && !isTaken) this.select([]);
+    }, true);
+    // A change of theme sends no message, but the style sheet makes it a transition.
+    root.addEventListener("transitionend", requestFrame);
     hub.listen((channel) => this.#receive(channel));
   }
 
@@ -93,6 +124,11 @@ export class LinkedView {
     this.panes.forEach((pane) => pane.invalidate());
   }
 
+  #find(rows) {
+    this.select(rows);
+    this.panes.forEach((pane) => pane.reveal(rows));
+  }
+
   #setSelection(rows) {
     this.selection = rows;
     this.#lit = null;
@@ -105,6 +141,18 @@ export class LinkedView {
     this.#hoveredPane = pane;
     this.#lit = null;
     this.requestFrame();
+  }
+
+  #hoverLink(link, pane) {
+    if (link === (this.#hoveredLink?.link ?? null)) return;
+    this.#hoveredLink = link && { link, pane };
+    this.#lit = null;
+    this.requestFrame();
+  }
+
+  /** The numbered link whose two ends are the selection. */
+  #selectedLink() {
+    return this.selection.length === 2 ? this.graph.routes.find(({ ends }) => ends.every((row) => this.selection.includes(row))) : null;
   }
 
   #showEdges(shown) {
@@ -130,7 +178,7 @@ export class LinkedView {
     if (selection && selection.turn !== this.#selectionStamp) {
       this.#selectionStamp = selection.turn;
       this.#setSelection([...selection.rows]);
-      if (selection.rows.length === 2) this.graph.closeInOn(...selection.rows);
+      this.panes.forEach((pane) => pane.reveal(this.selection));
       // The table or chart that was clicked lies below, and by then the pictures may have scrolled away.
       const isAway = this.root.getBoundingClientRect().top < -this.graph.root.clientHeight / 4;
       if (selection.rows.length && isAway) this.root.scrollIntoView({ behavior: "smooth" });
@@ -140,8 +188,16 @@ export class LinkedView {
     if (channel === "cue" && this.hub.messages.cue) this.transport.togglePlay();
     if (["scene", "style", "links"].includes(channel)) {
       if (style) fillLegend(this.legend, style, this.#current("links")?.sets ?? [], this.actions.select);
+      this.#lit = this.#hoveredLink = null;
       this.repaint();
     }
+    if (["scene", "tools"].includes(channel) && this.#current("tools")) {
+      const { found, searches } = this.#current("tools");
+      if (searches !== this.#searches) this.search.report(found);
+      this.#searches = searches;
+      Object.assign(this.search.input, { placeholder: "Find, or paste a list", title: SEARCH_HINT });
+    }
+    if (channel === "layout" && this.graph.points) this.graph.resetCamera();
     if (["scene", "gallery"].includes(channel)) {
       // A card that is replaced under the pointer never reports that the pointer left.
       if (this.gallery.matches(":hover")) this.#hover(null);
@@ -156,8 +212,8 @@ export class LinkedView {
 
   #openScene(scene) {
     this.scene = scene;
-    this.search.querySelector("input").value = "";
-    this.#glide = new Glide();
+    this.search.clear();
+    [this.#glide, this.#layoutGlide, this.#after] = [new Glide(), new Glide(), null];
     this.#hovered = this.#selectionStamp = null;
     this.#setSelection([]);
     this.transport.morph.set(0);
@@ -168,8 +224,12 @@ export class LinkedView {
 
   #aim(live, replay, picture) {
     const position = this.transport.replay.value;
-    if (live?.points) return this.#glide.aim(this.#picture(live), LIVE_GLIDE_MS, true);
-    if (!replay || position >= 1) return this.#glide.aim(this.#picture(picture), GLIDE_MS);
+    const { after } = (live?.points ? live : picture) ?? {};
+    if (after && after !== this.#after) this.#resortEnds = performance.now() + RESORT_MS;
+    this.#after = after;
+    const left = this.#resortEnds - performance.now();
+    if (live?.points) return this.#glide.aim(this.#picture(live), Math.max(LIVE_GLIDE_MS, left), true);
+    if (!replay || position >= 1) return this.#glide.aim(this.#picture(picture), Math.max(GLIDE_MS, left));
     const step = position * (replay.progress.length - 1);
     const frames = [Math.floor(step), Math.ceil(step)].map((frame) => this.#picture(replay, frame));
     this.#glide.aim(mix(...frames, step % 1), this.transport.replay.isPlaying ? 0 : 80, true);
@@ -185,12 +245,14 @@ export class LinkedView {
     this.#aim(live, replay, picture);
     const isReplaying = Boolean(replay) && transport.replay.value < 1;
     const shown = this.#glide.at(now);
-    const drawing = this.#picture(layout) && mix(this.#picture(layout), shown, ease(transport.morph.value));
+    this.#layoutGlide.aim(this.#picture(layout), 2 * GLIDE_MS);
+    const drawing = this.#picture(layout) && mix(this.#layoutGlide.at(now), shown, ease(transport.morph.value));
     if (shown && Math.round(shown.solid) !== Math.round(embedding.solid)) embedding.setTool(shown.solid > 0.5 ? "move" : "lasso");
     graph.show(drawing?.points ?? null, drawing?.solid ?? 0);
     embedding.show(shown?.points ?? null, shown?.solid ?? 0);
     this.#land(style, isReplaying || Boolean(live?.points));
 
+    const isRedrawing = this.#layoutGlide.isMoving(now);
     const inMotion = this.#glide.isMoving(now) || dials.some((dial) => dial.isPlaying);
     const theme = themeOf(this.root);
     const look = { scene, style, theme };
@@ -198,7 +260,7 @@ export class LinkedView {
     this.#lit ??= this.#light();
     const lit = (pane) => (pane.painter ? this.#lit.overWorkings : this.#lit.plain);
     const links = this.#current("links")?.sets ?? [];
-    graph.draw(scene, style, links, lit(graph), theme, transport.morph.isPlaying || (inMotion && transport.morph.value > 0));
+    graph.draw(scene, style, links, lit(graph), theme, isRedrawing || transport.morph.isPlaying || (inMotion && transport.morph.value > 0));
     embedding.draw(scene, style, links, lit(embedding), theme, inMotion);
     // A large frame comes seldom, so what changes between frames has a channel of its own.
     const running = live && { ...live, ...this.#current("progress") };
@@ -210,19 +272,35 @@ export class LinkedView {
     graph.setCaption(player.sheet?.caption || this.#graphCaption());
     graph.root.classList.toggle("lv-telling", Boolean(player.sheet?.caption));
     setText(graph.message, drawing ? "" : ((this.#current("drawing") ?? layout)?.message ?? ""));
-    const caption = (live?.points ? live : isReplaying ? replay : picture)?.caption;
+    const caption = live?.caption || (isReplaying ? replay : picture)?.caption;
     embedding.setCaption([caption, embedding.thinning].filter(Boolean).join("; "));
     setText(embedding.message, shown ? "" : (running?.status ?? picture?.message ?? ""));
     this.clearButton.hidden = !this.selection.length;
     setText(this.clearButton, `${count(this.selection.length)} selected ✕`);
     drawTooltip(this.tooltip, this.#hovered, this.#hoveredPane, scene, style);
-    this.root.dataset.state = live ? "live" : inMotion ? "moving" : "resting";
-    if (inMotion || player.dial.isPlaying) this.requestFrame();
+    this.#drawTools(look);
+    this.root.dataset.state = live ? "live" : inMotion || isRedrawing ? "moving" : "resting";
+    this.onDrawn();
+    if (inMotion || isRedrawing || player.dial.isPlaying) this.requestFrame();
+  }
+
+  /** A link under the pointer is shown close up, and so is a chosen one whose ends cannot be told apart. */
+  #drawTools(look) {
+    const chosen = this.#selectedLink();
+    const { link, pane } = this.#hoveredLink ?? { link: chosen?.isTight ? chosen : null, pane: this.graph };
+    // It stands in the other pane, so that it never hides the link itself.
+    this.#closeUp.draw(link, this.panes.find((other) => other !== pane && other.screen) ?? pane, look);
+    const tools = this.#current("tools");
+    this.root.classList.toggle("lv-isolated", Boolean(tools?.isolated));
+    this.isolateButton.hidden = !tools || this.scene.collection || !(tools.isolated || this.selection.length);
+    this.isolateButton.title = tools?.isolated ? "" : "Draw the selection and its neighbours alone, laid out afresh";
+    setText(this.isolateButton, tools?.isolated ? "Whole graph" : "Isolate");
   }
 
   #graphCaption() {
     const { scene, graph } = this;
     if (scene.collection) return this.#current("gallery")?.caption ?? "";
+    if (this.#current("layout")?.caption) return this.#current("layout").caption;
     const { edges, edgeCount } = this.#lit.plain.held ?? this.#lit.plain;
     if (edges.length < 2 * edgeCount) return `${count(edges.length / 2)} of the selection's ${count(edgeCount)} edges lit`;
     return `${count(scene.size)} nodes, ${graph.thinning || `${count(scene.edges.length / 2)} edges`}`;
@@ -231,7 +309,10 @@ export class LinkedView {
   /** Where workings are drawn, they stand in for the picked node's own edges. */
   #light() {
     const { scene, selection, player } = this;
-    if (!player.workings) return { plain: scene.lightWith(selection, this.#hovered) };
+    const isLink = (pairs) => pairs.some((row, at) => row === selection[0] && pairs[at ^ 1] === selection[1]);
+    const isChosen = selection.length === 2 && this.#hovered === null && this.#current("links")?.sets.some((set) => set.numbers && isLink(set.pairs));
+    const ends = this.#hoveredLink?.link.ends ?? (isChosen ? selection : null);
+    if (!player.workings) return { plain: ends ? scene.lightLink(...ends) : scene.lightWith(selection, this.#hovered) };
     const plain = scene.lightWith(selection.length ? selection : [player.workings.node], this.#hovered);
     return { plain, overWorkings: selection.length > 1 ? scene.lightWith(selection, null) : scene.light([]) };
   }

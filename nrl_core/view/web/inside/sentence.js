@@ -1,7 +1,6 @@
 // A walk written out as a sentence, with the window on it and the training pairs that the window makes.
 
-import { element } from "../dom.js";
-import { shortened } from "../paint.js";
+import { element, shortened } from "../dom.js";
 
 export function fillSentence(root, walk, [first, middle, last], { scene, style }, open) {
   const name = (place) => shortened(scene.names[walk[place]], 12);

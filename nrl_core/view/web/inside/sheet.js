@@ -1,5 +1,7 @@
 // Paints one sheet of a method's workings: strokes, nodes or heat, walkers and labels.
 
+import { shortened } from "../dom.js";
+import { Labels } from "../labels.js";
 import * as paint from "../paint.js";
 
 const TAU = 2 * Math.PI;
@@ -59,9 +61,11 @@ export function paintSheet(context, screen, sheet, { scene, style, theme, radius
   paint.rings(context, screen, [ringed], ring + 2, theme.text, 2);
   if (!named) return;
   const texts = Object.fromEntries([...rows.subarray(0, MOST_NAMED), ringed].map((row) => [row, scene.names[row]]));
-  labels.forEach((label, at) => (texts[rows[at]] = `${paint.shortened(scene.names[rows[at]], 13 - Math.max(label.length - 8, 0))}: ${label}`));
+  labels.forEach((label, at) => (texts[rows[at]] = `${shortened(scene.names[rows[at]], 13 - Math.max(label.length - 8, 0))}: ${label}`));
   const wanted = labels.length ? rows.subarray(0, labels.length) : rows.length <= MOST_NAMED ? rows : rows.subarray(0, heat && radius >= 4 ? 8 : 0);
-  paint.names(context, screen, [...new Set([ringed, ...wanted])], texts, size + 2, theme, screen.x[ringed]);
+  const shown = [...new Set([ringed, ...wanted])];
+  const names = new Labels(context, screen, shown, (row) => (row === ringed ? ring : size) + 2, theme);
+  for (const row of shown) names.name(row, texts[row], { isNeeded: row === ringed || labels.length > 0, awayFrom: screen.x[ringed] });
 }
 
 /** `walks` has a row for each place. Walkers sit slightly apart, so that several on one node can be told. */
