@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from dashboard.explore.session import Session
 from dashboard.shared import linked_view
+from nrl_core.analysis.questions import centrality
 from nrl_core.base.dataset import Dataset
 from nrl_core.runs import questions
 from nrl_core.view import messages, placing, sizing
@@ -16,7 +18,8 @@ from nrl_core.view.look import Placing
 from nrl_core.view.search import Finder
 from nrl_core.view.sizing import Sizing
 
-COLUMN = "Column: "
+DEGREE, NODES, NOTHING, COLUMN = "Degree", "Number of nodes", "Nothing", "Column: "
+CENTRALITIES = ("PageRank", "Betweenness")
 
 
 @dataclass
@@ -34,23 +37,26 @@ def _arrangement(session: Session, data: Dataset) -> Arrangement:
     return session.kept("arrangement", Arrangement, data)
 
 
-def _size_options(data: Dataset) -> dict[str, np.ndarray | None]:
+def _size_names(data: Dataset) -> list[str]:
     """The first is the default."""
-    own: dict[str, np.ndarray | None] = {"Degree": data.graph.degrees, "Nothing": None}
-    if data.level == "graph":
-        own = {"Nothing": None, "Number of nodes": np.diff(data.graph.offsets)}
-    return own | {COLUMN + name: values for name, values in placing.number_columns(data).items()}
+    own = [NOTHING, NODES] if data.level == "graph" else [DEGREE, NOTHING, *(CENTRALITIES if data.graph.edges else ())]
+    return [*own, *(COLUMN + name for name in placing.number_columns(data))]
 
 
 def sizes(session: Session, data: Dataset) -> Sizing:
-    options = session.kept("size options", _size_options, data)
-    name = session.choices.size if session.choices.size in options else next(iter(options))
-    values = options[name]
-    return (
-        Sizing()
-        if values is None
-        else session.kept("sizes", partial(sizing.by_value, name.removeprefix(COLUMN)), values)
-    )
+    """By degree while a worker is still at a centrality."""
+    names = session.kept("size names", _size_names, data)
+    name = session.choices.size if session.choices.size in names else names[0]
+    if name == NOTHING:
+        return Sizing()
+    if name == NODES:
+        return sizing.by_value(NODES, np.diff(data.graph.offsets))
+    values: Any = data.columns.get(name.removeprefix(COLUMN)) if name.startswith(COLUMN) else None
+    if name in CENTRALITIES and (found := session.asker.answer("centrality", centrality(data))):
+        values = found.arrays[name.lower()]
+    if values is None:
+        name, values = DEGREE, data.graph.degrees
+    return session.kept("sizes", partial(sizing.by_value, name.removeprefix(COLUMN)), values)
 
 
 def _axes(session: Session, data: Dataset) -> tuple[str, str] | None:
@@ -62,7 +68,7 @@ def _axes(session: Session, data: Dataset) -> tuple[str, str] | None:
 
 def choose(session: Session, data: Dataset) -> None:
     """The popover beside "Colour by"."""
-    choices, names = session.choices, list(session.kept("size options", _size_options, data))
+    choices, names = session.choices, session.kept("size names", _size_names, data)
     with st.popover("Size and layout" if data.level == "node" else "Size", type="tertiary"), st.container(width=280):
         index = names.index(choices.size) if choices.size in names else 0
         name = st.selectbox("Size by", names, index, key=session.key(f"size:{data.digest}"))

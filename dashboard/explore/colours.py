@@ -43,7 +43,10 @@ def _by_prediction(findings: Findings) -> Colouring | None:
 
 def _by_group(findings: Findings, title: str) -> Colouring | None:
     grouping = findings.clusters() if title == CLUSTER else analyses.communities(findings)
-    return paint.by_cluster(findings.data, grouping)
+    if grouping is None:
+        return None
+    names = analyses.group_names(findings, grouping)
+    return paint.by_cluster(findings.data, grouping, names, title.split()[-1].capitalize())
 
 
 def _by_centrality(findings: Findings, title: str) -> Colouring | None:

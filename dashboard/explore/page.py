@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from dashboard.explore import colours, demos, scores, sidebar, summary, toolbar
+from dashboard.explore import arranging, colours, demos, scores, sidebar, summary, toolbar
 from dashboard.explore.clusters import tab as clusters
 from dashboard.explore.findings import Findings
 from dashboard.explore.gallery import gallery
@@ -114,7 +114,7 @@ def _body(session: Session, data: Dataset, obstacle: str) -> None:
         sentence = st.container(key="summary-demo" if session.choices.demo else "summary")
         left, right = st.columns(2, gap="small")
         with left:
-            colour = toolbar.choose_colour(session, list(offered))
+            colour = toolbar.choose_colour(session, list(offered), partial(arranging.choose, session, data))
         with right:
             toolbar.choose_projection(session)
     with st.container(key="pictures"):
@@ -126,7 +126,8 @@ def _body(session: Session, data: Dataset, obstacle: str) -> None:
     with feeds:
         pictures.feed_graph()
         pictures.feed_embedding(obstacle or session.hint or PRESS_TRAIN)
-        feed("style", messages.style(data, colours.chosen(data, offered, colour), colours.marking(findings)))
+        colouring, sizing = colours.chosen(data, offered, colour), arranging.sizes(session, data)
+        feed("style", messages.style(data, colouring, colours.marking(findings), sizing))
         _pin()(key="pin")
     session.workings = None
     with headline:

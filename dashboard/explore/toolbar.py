@@ -1,4 +1,6 @@
-"""The controls above the pictures: colours on the left, the projection on the right."""
+"""The controls above the pictures: colours and sizes on the left, the projection on the right."""
+
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -7,13 +9,14 @@ from dashboard.shared.widgets import parameter_widgets
 from nrl_core import catalog
 
 
-def choose_colour(session: Session, names: list[str]) -> str:
+def choose_colour(session: Session, names: list[str], beside: Callable[[], None] = lambda: None) -> str:
     choices = session.choices
     index = names.index(choices.colour) if choices.colour in names else 0
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         st.markdown("Colour by", width="content")
         key = session.key(f"colour:{hash(tuple(names))}")
         name = st.selectbox("Colour by", names, index, key=key, label_visibility="collapsed", width=230)
+        beside()
     # A colouring that waits for the next run stays chosen until she picks another.
     if name != names[index]:
         choices.colour = "" if name == names[0] else name

@@ -1,7 +1,8 @@
 """Which colour each row gets. A class has the same colour wherever it is shown."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import numpy as np
 from plotly.colors import convert_colors_to_same_type, sample_colorscale
@@ -43,6 +44,8 @@ class Colouring:
     """Each row's index into `labels`, for the tooltip: grey rows have names too."""
     values: np.ndarray | None = None
     ramp: tuple[str, str] | None = None
+    regions: Sequence[str] = ()
+    """What to write on the embedding where each of `classes` gathers. An empty name is not shown."""
 
     def colour(self, row: int) -> str:
         return self.marks[self.codes[row]].colour
@@ -76,18 +79,22 @@ def by_category(title: str, names: Sequence[str], classes: np.ndarray, slots: np
 
 
 def by_labels(title: str, labels: Labels, classes: np.ndarray | None = None) -> Colouring:
-    return by_category(title, labels.names, labels.primary if classes is None else classes, class_slots(labels))
+    found = by_category(title, labels.names, labels.primary if classes is None else classes, class_slots(labels))
+    return replace(found, regions=labels.names)
 
 
-def by_cluster(data: Dataset, clusters: Record | None) -> Colouring | None:
+def by_cluster(
+    data: Dataset, clusters: Record | None, names: Sequence[str] = (), title: str = "Cluster"
+) -> Colouring | None:
     """A cluster takes the colour of the class that it matches, so that switching shows only the disagreements."""
     if clusters is None:
         return None
     slots = clusters.arrays.get("cluster_matches")
     if slots is not None and data.labels and max(len(slots), len(data.labels.names)) > MOST_COLOURED:
         slots = None
-    names = [f"Cluster {number + 1}" for number in range(clusters.facts["k"])]
-    return by_category("Cluster", names, clusters.arrays["clusters"], slots)
+    named = zip_longest(range(1, clusters.facts["k"] + 1), names)
+    labels = [f"{number}. {name}" if name else f"{title} {number}" for number, name in named]
+    return replace(by_category(title, labels, clusters.arrays["clusters"], slots), regions=names)
 
 
 def by_marks(title: str, marks: Sequence[Mark], codes: np.ndarray) -> Colouring:

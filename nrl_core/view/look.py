@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from nrl_core.view.messages import Regions
 from nrl_core.view.sizing import Sizing
 
 
@@ -35,7 +34,6 @@ class Placing:
 class Look:
     sizing: Sizing | None = None
     """By default, degree."""
-    regions: Regions | None = None
     placing: Placing | None = None
     points: np.ndarray | None = None
     """The embedding, if it was turned to face an earlier run's."""

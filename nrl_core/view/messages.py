@@ -40,16 +40,6 @@ class LinkSet:
 
 
 @dataclass(frozen=True, eq=False)
-class Regions:
-    """Groups that are named on the embedding."""
-
-    names: Sequence[str]
-    """An empty name is not shown."""
-    codes: np.ndarray
-    """Each row's index into `names`, or -1."""
-
-
-@dataclass(frozen=True, eq=False)
 class Marking:
     """Rows drawn as rings, such as the test graphs."""
 
@@ -158,13 +148,7 @@ def needed_marking(colouring: Colouring, marking: Marking | None) -> Marking | N
     return None if is_faint[~marking.hollow.astype(bool)].all() else marking
 
 
-def style(
-    data: Dataset,
-    colouring: Colouring,
-    marking: Marking | None,
-    sizing: Sizing | None = None,
-    regions: Regions | None = None,
-) -> Message:
+def style(data: Dataset, colouring: Colouring, marking: Marking | None, sizing: Sizing | None = None) -> Message:
     """Without a sizing, nodes are sized by degree."""
     counts = np.bincount(colouring.codes, minlength=len(colouring.marks))
     message: Message = {
@@ -177,6 +161,7 @@ def style(
         ],
         "ramp": colouring.ramp,
         "labels": colouring.labels,
+        "regions": colouring.regions,
         "classes": None if colouring.classes is None else packed(colouring.classes, "int32"),
         "values": None if colouring.values is None else packed(colouring.values, "float32"),
     }
@@ -185,8 +170,6 @@ def style(
         message |= {"sizes": packed(np.round(sizing.factors * SIZE_PARTS), "uint8"), "sizeTitle": sizing.title}
     if data.graph.sides is not None:
         message |= {"sides": packed(data.graph.sides, "uint8"), "sideNames": side_names(data)}
-    if regions:
-        message["regions"] = {"names": list(regions.names), "codes": packed(regions.codes, "int32")}
     if marking := needed_marking(colouring, marking):
         message |= {"hollow": packed(marking.hollow, "uint8"), "late": marking.late}
         message |= {"hollowLabel": marking.hollow_label, "filledLabel": marking.filled_label}

@@ -53,7 +53,7 @@ export function contours(context, { x, y, width, height }, theme) {
 export function centres({ x, y, width, height }, clusters) {
   const members = new Map();
   for (let i = 0; i < x.length; i += Math.ceil(x.length / MOST_SAMPLED)) {
-    if (clusters[i] < 0 || !(x[i] > 0 && y[i] > 0 && x[i] < width && y[i] < height)) continue;
+    if (!(x[i] > 0 && y[i] > 0 && x[i] < width && y[i] < height)) continue;
     if (!members.has(clusters[i])) members.set(clusters[i], []);
     members.get(clusters[i]).push(i);
   }

@@ -102,8 +102,8 @@ export function paintPicture(context, words, frame, sets, { inMotion, isNamed, h
   labels.context = words;
   nameEnds(labels, routes, scene.names);
   for (const row of endsOf(routes)) labels.keepClear(row, 2);
-  const regions = hasRegions && !inMotion && style.regions ? centres(screen, style.regions.codes) : [];
-  for (const { cluster, point } of regions) if (style.regions.names[cluster]) labels.region(point, style.regions.names[cluster]);
+  const regions = hasRegions && !inMotion && style.regions.length ? centres(screen, style.classes) : [];
+  for (const { cluster, point } of regions) if (style.regions[cluster]) labels.region(point, style.regions[cluster]);
   if (scene.named && !(inMotion && visible > MOST_NAMES)) nameLargest(labels, frame, falling, routes.length || regions.length ? 0.5 : 1);
   return routes;
 }

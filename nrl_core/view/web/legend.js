@@ -1,6 +1,6 @@
 // The key to colours, marks and links. A click on a colour selects its rows.
 
-import { count, element } from "./dom.js";
+import { count, element, shortened } from "./dom.js";
 
 function swatch(className, colour) {
   const node = element("i", { className: `lv-swatch ${className}` });
@@ -13,8 +13,8 @@ export function fillLegend(root, style, links, select) {
   const entries = style.marks.flatMap(({ label, colour, diamond, faint, rows }, code) => {
     if (style.ramp || !rows || !label) return [];
     const onclick = (event) => select([...style.codes.keys()].filter((row) => style.codes[row] === code), event.shiftKey);
-    const properties = { type: "button", className: "lv-entry", title: `Select these ${count(rows)}`, onclick };
-    return element("button", properties, swatch(diamond ? "lv-diamond" : "lv-dot", faint ? "var(--lv-faint)" : colour), label);
+    const properties = { type: "button", className: "lv-entry", title: `${label}: select these ${count(rows)}`, onclick };
+    return element("button", properties, swatch(diamond ? "lv-diamond" : "lv-dot", faint ? "var(--lv-faint)" : colour), shortened(label, 28));
   });
   if (style.ramp) {
     const bar = swatch("lv-ramp");
