@@ -58,7 +58,7 @@ def show(draft: Draft) -> None:
     def take_files() -> None:
         if uploads := st.session_state[drop]:
             st.session_state[DROPS] += 1
-            draft.use([file_tasks.as_file(upload) for upload in uploads])
+            draft.use([file_tasks.take(upload) for upload in uploads])
 
     def take_text() -> None:
         if (text := st.session_state["data-paste"]).strip():

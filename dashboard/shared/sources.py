@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard.server import visitor
+from dashboard.server.jobs import scheduler
 from dashboard.shared.choosing import distinct
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
@@ -37,6 +38,7 @@ def uploads() -> dict[str, Record]:
 
 def delete_runs(run_ids: Collection[str]) -> None:
     store = visitor.store()
+    scheduler().stop_work_on(store.owner, *run_ids)
     for run_id in run_ids:
         store.delete_run(run_id)
     _saved.cache_clear()
@@ -44,6 +46,7 @@ def delete_runs(run_ids: Collection[str]) -> None:
 
 def delete_upload(name: str, *, with_runs: bool) -> None:
     store = visitor.store()
+    scheduler().stop_work_on(store.owner, name, store.digest_of(name), *(store.runs_of(name) if with_runs else ()))
     store.delete_data(name, with_runs=with_runs)
     _saved.cache_clear()
     # Explore starts afresh, since it cannot go on showing what is gone.

@@ -24,7 +24,7 @@ def drop(zone, **files):
 
 def download(explorer, label):
     with explorer.page.expect_download() as started:
-        explorer.press(re.compile(rf"^(download )?{label}$"))
+        explorer.page.get_by_role("link", name=re.compile(rf"^(download )?{label}$")).click()
     return started.value.path().read_bytes()
 
 
@@ -56,6 +56,15 @@ def test_two_files_go_in_and_their_ids_come_out(explorer, page):
     page.locator(".lv-legend").get_by_role("button", name="blue").click()
     assert pd.read_csv(io.BytesIO(download(explorer, r"The selection \(6\)")))["label"].tolist() == ["blue"] * 6
 
+    # A corrected file of the same name takes the old one's place, and opens as itself.
+    visit(page, "Data")
+    expect(count(page, "Classes")).to_have_text("2")
+    drop(page, **{"people.csv": NODES.replace("blue", "teal")})
+    page.wait_for_function("document.querySelector('.st-key-data-drop-2')")
+    explorer.press("Open in Explore")
+    explorer.finished()
+    expect(page.locator(".lv-legend")).to_contain_text("teal")
+
     visit(page, "Data")
     explorer.tab("Vectors trained elsewhere")
     drop(page.get_by_role("tabpanel"), **{"theirs.csv": vectors})
@@ -64,6 +73,7 @@ def test_two_files_go_in_and_their_ids_come_out(explorer, page):
     expect(page.get_by_text("imported from theirs.csv")).to_be_visible()
     expect(page.locator('[data-score="link_auc"]')).to_have_count(0)
     assert explorer.score("purity") == 1
+    expect(page.locator(".lv-legend")).to_contain_text("teal")
 
 
 def test_bad_edges_are_mended_and_a_run_outlives_its_upload_and_travels(explorer, page):
