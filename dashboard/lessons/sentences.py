@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from dashboard.lessons.frame.context import PICKED, LessonContext
+from dashboard.lessons.frame.context import PICKED, PLAYING, LessonContext
 from dashboard.lessons.frame.lesson import Lesson, Part
 from dashboard.shared.linked_view import feed, mount
 from nrl_core.inside.walk_statistics import window_pairs
@@ -26,7 +26,7 @@ def _sentence(walk: np.ndarray, centre: int, near: range, sides: Colouring) -> s
     return f'<div class="nrl-sentence"><b>A walk</b>{"".join(words)}<b>Pairs</b>{"".join(pairs)}</div>'
 
 
-def _linked_view(run: Run, sides: Colouring, links: list[LinkSet]) -> None:
+def _linked_view(run: Run, sides: Colouring, links: list[LinkSet], is_playing: bool) -> None:
     data = run.data
     frames = run_frames(run, 2, drawing(data))
     mount(lambda scene, rows: None)
@@ -40,6 +40,7 @@ def _linked_view(run: Run, sides: Colouring, links: list[LinkSet]) -> None:
         feed("selection", messages.selection(data, np.empty(0), "lesson"))
         for channel in ("live", "inside"):  # Explore may have left its own there.
             feed(channel, None)
+        feed("cue", {"turn": 1} if is_playing else None)
 
 
 def show(context: LessonContext) -> None:
@@ -48,7 +49,7 @@ def show(context: LessonContext) -> None:
     window = context.choose("Window", LEARN.stops["window"], 2, help="How many steps away a companion may be.")
     number = context.another("Another walk", SAMPLE_WALKS)
     (record,) = context.ask(LEARN.question(window=window))
-    walk, centre, window = record.arrays["walks"][number], context.picked(WALK_LENGTH // 2), record.facts["window"]
+    walk, centre, window = record.arrays["walks"][number], context.picked(0), record.facts["window"]
     near, sides = range(max(centre - window, 0), min(centre + window + 1, len(walk))), by_labels("Side", data.labels)
     right = round(record.scores["clustering_accuracy"] * data.graph.nodes)
     context.figures(
@@ -61,7 +62,7 @@ def show(context: LessonContext) -> None:
     ]
     with context.stage:
         context.draw("sentence", _sentence(walk, centre, near, sides))
-        _linked_view(Run("", data, record), sides, links)
+        _linked_view(Run("", data, record), sides, links, bool(context.memory.get(PLAYING)))
 
 
 LESSON = Lesson(
@@ -77,6 +78,7 @@ LESSON = Lesson(
             r"\max_z \sum\nolimits_i \sum\nolimits_{0 < |j| \le w} \log P\left(v_{i+j} \mid z_{v_i}\right)",
             "Click along the walk to slide the window. Then press play under the embedding.",
             steps=(PICKED, range(WALK_LENGTH)),
+            then=[{PLAYING: True}],
         ),
     ),
 )

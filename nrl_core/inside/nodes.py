@@ -10,10 +10,10 @@ EASY_DEGREE = 8
 CANDIDATES = 150
 
 
-def telling_node(data: Dataset) -> int:
+def telling_node(data: Dataset, degree: int = EASY_DEGREE) -> int:
     """One with enough neighbours to compare and few enough to read, some linked to each other, of mixed classes."""
     graph = data.graph
-    misfit = np.abs(graph.degrees - EASY_DEGREE) + EASY_DEGREE * (np.diff(graph.adjacency.indptr) < 2)
+    misfit = np.abs(graph.degrees - degree) + EASY_DEGREE * (np.diff(graph.adjacency.indptr) < 2)
 
     def merit(node: int) -> float:
         neighbours = graph.neighbours(node)[: 4 * EASY_DEGREE]

@@ -34,6 +34,8 @@ class Choice:
     nodes: np.ndarray
     kinds: np.ndarray
     """BACK, AROUND or OUTWARD, which are weighted by 1/p, 1 and 1/q."""
+    weights: np.ndarray
+    """The edges' own."""
     chances: np.ndarray
 
 
@@ -45,7 +47,7 @@ def choice(graph: Graph, current: int, previous: int | None, p: float = 1, q: fl
         kinds[~np.isin(row.indices, graph.adjacency[[previous]].indices)] = OUTWARD
         kinds[row.indices == previous] = BACK
     weights = row.data * np.array([search_bias(kind, p, q) for kind in (BACK, AROUND, OUTWARD)])[kinds]
-    return Choice(row.indices, kinds, weights / weights.sum())
+    return Choice(row.indices, kinds, row.data, weights / weights.sum())
 
 
 def arrivals(graph: Graph, node: int) -> list[int]:

@@ -1,14 +1,16 @@
-"""What p and q do to the walks on Les Misérables, and to the clusters of the vectors."""
+"""What p and q do to the walks on Les Misérables, and to the vectors there and on data made for each."""
 
 import numpy as np
 from scipy.sparse import csgraph
 
+from nrl_core.algorithms.walks.node2vec import Node2Vec
+from nrl_core.base.dataset import Dataset, Labels
 from nrl_core.base.record import Record
 from nrl_core.evaluation import metrics
 from nrl_core.evaluation.cluster import k_means
 from nrl_core.evaluation.geometry import for_metric
 from nrl_core.inside.walk_statistics import mean_distances, visit_shares
-from nrl_core.lessons.study import WALKS, Recipe, Study
+from nrl_core.lessons.study import WALKS, Recipe, Study, drawing, flat
 
 STEPS, SAMPLE_WALKS, CLUSTERS = 10, 400, 6
 STOPS = (0.0625, 0.25, 1, 4, 16)
@@ -25,7 +27,7 @@ def _walks(p: float, q: float, seed: int) -> np.ndarray:
 
 
 def walk(p: float, q: float, seed: int = 0) -> Record:
-    """From every start: where the walks go, and how far. Over all of them: the share of each kind of step."""
+    """From every start: where the walks go, how far, and the shares of steps back, sideways and outward."""
     graph, walks = RECIPE.dataset.graph, _walks(p, q, seed)
     hops = csgraph.shortest_path(graph.simple, unweighted=True)
     gaps = hops[walks[..., :-2], walks[..., 2:]]
@@ -33,6 +35,7 @@ def walk(p: float, q: float, seed: int = 0) -> Record:
         {kind: float(np.mean(gaps == gap)) for gap, kind in enumerate(("back", "around", "outward"))},
         {"explore": RECIPE.using(p=p, q=q, seed=seed).address},
         {
+            "kinds": np.column_stack([np.mean(gaps == gap, axis=(1, 2)) for gap in range(3)]),
             "visits": np.array([visit_shares(each, graph.nodes) for each in walks]),
             "distances": np.array(list(map(mean_distances, walks, hops))),
             "plain_distances": np.array(list(map(mean_distances, _walks(1, 1, seed), hops))),
@@ -58,5 +61,25 @@ def group(q: float, seed: int = 0) -> Record:
     return Record(scores, {"explore": address}, {"clusters": steered, "plain_clusters": plain})
 
 
+def demo_recipe(parameter: str) -> Recipe:
+    demo = Node2Vec.info.demos[parameter]
+    return Recipe(demo.data, "node2vec", demo.settings, demo.data_settings)
+
+
+def groupings(data: Dataset) -> dict[str, Labels]:
+    return {name: each for name, each in {"class": data.labels, **data.columns}.items() if isinstance(each, Labels)}
+
+
+def turn(parameter: str, value: float, seed: int = 0) -> Record:
+    """The picture on the parameter's demo, and how well k-means finds each of the data's groupings (NMI)."""
+    recipe = demo_recipe(parameter).using(**{parameter: value}, seed=seed)
+    data, vectors, scores = recipe.dataset, recipe.train().vectors, {}
+    for name, labels in groupings(data).items():
+        clusters = k_means(for_metric(vectors, "cosine"), len(labels.names))
+        scores[name] = metrics.clustering(labels.values, clusters)["nmi"]
+    return Record(scores, {"explore": recipe.address}, {"points": flat(vectors, drawing(data))})
+
+
+TURN = Study(turn, {"parameter": ("p", "q"), "value": STOPS})
 WALK = Study(walk, {"p": STOPS, "q": STOPS})
 GROUP = Study(group, {"q": (0.0625, 0.5, 1, 2, 16)})

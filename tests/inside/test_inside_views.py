@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import networkx as nx
 import numpy as np
@@ -12,7 +12,7 @@ import streamlit as st
 
 import nrl_core as nrl
 from dashboard.explore.findings import Findings
-from dashboard.explore.inside import attention, tab
+from dashboard.explore.inside import attention, steps, tab
 from dashboard.explore.inside.subject import Subject
 from dashboard.explore.session import Session
 from dashboard.server.jobs import Asker
@@ -93,6 +93,24 @@ def test_the_widths_drawn_are_the_attention_and_sum_to_one(trained):
         assert drawn == pytest.approx(dict(zip(senders[receivers == 3], shares[receivers == 3], strict=True)))
         assert sum(drawn.values()) == pytest.approx(1)
     assert len({each.width for sheet in workings.sheets for each in sheet.strokes}) == 1
+
+
+def test_one_step_shows_every_factor_of_a_chance():
+    network = nx.Graph()
+    network.add_weighted_edges_from([(0, 1, 1), (1, 2, 2), (1, 3, 5)])
+    run = nrl.run(graphs.dataset(network), "node2vec", tasks=[], **brief("node2vec"))
+    subject = subject_of(run, 1)
+    assert sorted(steps.second_order(subject).sheets[0].labels) == ["1/p × 1 → 12%", "1/q × 2 → 25%", "1/q × 5 → 62%"]
+    assert sorted(steps.first_order(subject).sheets[0].labels) == ["1 → 12%", "2 → 25%", "5 → 62%"]
+
+
+@pytest.mark.parametrize(("name", "settings"), [("gat", {}), ("graphsage", {"neighbours": 10})])
+def test_before_any_pick_all_views_are_about_one_node(trained, name, settings):
+    run = trained(name, epochs=5, **settings)
+    subject = subject_of(run, 0)
+    node, is_picked = tab._node(subject.findings, subject.method)
+    subject = replace(subject, node=node, is_picked=is_picked)
+    assert {view(subject).node for view in tab.views(run, subject.method).values()} == {node}
 
 
 def test_the_card_is_the_declaration():

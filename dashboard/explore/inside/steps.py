@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from dashboard.explore.inside.subject import Subject, percent
+from dashboard.shared import choosing
 from dashboard.shared.linked_view import multiples
 from dashboard.shared.text import counted, in_markup
 from nrl_core.inside.walks import Choice, arrivals, choice
@@ -17,14 +18,10 @@ KINDS = (("Back", "1/p", VERMILION), ("Around", "1", GREEN), ("Outward", "1/q", 
 def _previous(subject: Subject) -> int | None:
     if not (sources := arrivals(subject.graph, subject.node)):
         return None
-    return subject.controls.selectbox(
-        "Arriving from",
-        sources,
-        format_func=lambda each: f"Arriving from {subject.name(each)}",
-        key=f"inside:previous:{subject.run.data.digest}:{subject.node}",
-        label_visibility="collapsed",
-        width=250,
-    )
+    labels = {each: f"Arriving from {subject.name(each)}" for each in sources}
+    key = f"inside:previous:{subject.run.data.digest}:{subject.node}"
+    with subject.controls:
+        return choosing.choose("Arriving from", labels, sources[0], key, label_visibility="collapsed", width=250)
 
 
 def _totals(found: Choice, weights: tuple[float, ...], previous: str) -> None:
@@ -33,9 +30,20 @@ def _totals(found: Choice, weights: tuple[float, ...], previous: str) -> None:
     for kind, ((name, formula, colour), weight, meaning) in enumerate(zip(KINDS, weights, meanings, strict=True)):
         chances = found.chances[found.kinds == kind]
         title = f'<small><span style="color:{colour}">■</span> {name}, {in_markup(meaning)}</small>'
-        beside = f"{counted(len(chances), 'edge')} of weight {formula}" + (f" = {weight:.3g}" if formula != "1" else "")
+        beside = f"{counted(len(chances), 'edge')} with the factor {formula}" + (
+            f" = {weight:.3g}" if formula != "1" else ""
+        )
         cells.append(f'<div data-step="{name}">{title}<b>{chances.sum():.0%}<small>{beside}</small></b></div>')
     st.html(f'<div class="nrl-scores">{"".join(cells)}</div>')
+
+
+def _label(found: Choice, edge: int, is_biased: bool, is_weighted: bool) -> str:
+    """Every factor of the edge's chance, and the chance."""
+    factors = [KINDS[found.kinds[edge]][1]] if is_biased else []
+    if is_weighted:
+        factors.append(f"{found.weights[edge]:.3g}")
+    chance = percent(found.chances[edge])
+    return f"{' × '.join(factors)} → {chance}" if factors else chance
 
 
 def first_order(subject: Subject) -> Workings:
@@ -60,10 +68,7 @@ def _show(subject: Subject, previous: int | None) -> Workings:
         pairs = np.column_stack([np.full(len(own), node), found.nodes[own]])
         strokes.append(Strokes(pairs, found.chances[own], WIDEST * max(1, len(ranks) / 12) ** 0.5, colour, arrows=True))
     order = np.argsort(ranks, kind="stable")
-    labels = [
-        (f"{KINDS[found.kinds[each]][1]} → " if previous is not None else "") + percent(found.chances[each])
-        for each in order[:MOST_LABELS]
-    ]
+    labels = [_label(found, each, previous is not None, graph.weighted) for each in order[:MOST_LABELS]]
     caption = f"The next step from {subject.name()}"
     left, right = st.columns([3, 2], gap="medium")
     with left:
@@ -75,7 +80,7 @@ def _show(subject: Subject, previous: int | None) -> Workings:
         else:
             caption += f", having come from {subject.name(previous)}"
             _totals(found, (1 / p, 1, 1 / q), subject.name(previous))
-            weighted = ", times the edge's own weight" if graph.weighted else ""
+            weighted = ", times its own weight, the second number" if graph.weighted else ""
             st.caption(f"An edge is taken in proportion to 1/p, 1 or 1/q{weighted}. Move p or q: the widths follow.")
     sheet = Sheet(caption, np.append(found.nodes[order], node), strokes=strokes, labels=labels)
     points = subject.wheel(sheet.rows, np.append(found.kinds[order], 0)) * [1.4, 1]

@@ -1,5 +1,8 @@
 """Offers the views that suit the run on show, and finds the node that they are about."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from dashboard.explore.findings import Findings
@@ -7,6 +10,7 @@ from dashboard.explore.inside import attention, layers, matrices, realness, step
 from dashboard.explore.inside.subject import Subject, View
 from dashboard.shared.method_card import show_card
 from nrl_core import catalog
+from nrl_core.inside.attention import attention_layers
 from nrl_core.inside.nodes import telling_node
 from nrl_core.method import InsideView, Method
 from nrl_core.runs.run import Run
@@ -46,7 +50,16 @@ def views(run: Run, method: Method | None) -> dict[str, View]:
     return found or dict([DECLARED["matrices"]])
 
 
-def _node(findings: Findings) -> tuple[int, bool]:
+def _opening_node(run: Run, method: Any) -> int:
+    """One node for all of a run's views: the one on which the most demanding of them has something to show."""
+    if "attention_1" in run.inside:
+        return attention_layers(run)[0].choosiest
+    if method and "sampled_neighbours" in method.views:
+        return telling_node(run.data, 2 * method.neighbours)
+    return telling_node(run.data)
+
+
+def _node(findings: Findings, method: Method | None) -> tuple[int, bool]:
     """The last node picked, which stays when the selection is cleared; before any, a telling one."""
     session, data = findings.session, findings.data
     picked = st.session_state.setdefault("inside-nodes", {})
@@ -54,7 +67,7 @@ def _node(findings: Findings) -> tuple[int, bool]:
         picked[data.digest] = int(session.selection[0])
     if data.digest in picked:
         return picked[data.digest], True
-    return session.kept("telling node", telling_node, data), False
+    return session.kept("opening node", partial(_opening_node, method=method), findings.run), False
 
 
 def _latest(run: Run, view: str, workings: Workings | None) -> Message | None:
@@ -76,7 +89,7 @@ def show(findings: Findings) -> list[LinkSet]:
         return []
     offered = views(run, method)
     controls = st.container(horizontal=True, vertical_alignment="center", gap="small", key="inside")
-    subject = Subject(findings, method, *_node(findings), controls)
+    subject = Subject(findings, method, *_node(findings, method), controls)
     name = subject.choose("View", [*offered, *([CARD] if method else [])])
     if method and name == CARD:
         show_card(method)

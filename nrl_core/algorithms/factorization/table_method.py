@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 from nrl_core.algorithms.costs import Costed
 from nrl_core.algorithms.factorization import costs
-from nrl_core.method import Departure, Inputs, Step, TargetMatrix, Trained
+from nrl_core.method import Departure, Inputs, InsideView, Step, TargetMatrix, Trained
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ WARM_START = Departure(
 class TableMethod(Costed):
     """Factorises a table with a row per node, X ≈ GH, and takes the rows of G as the vectors."""
 
-    views = ("matrices", "memberships")
+    views: ClassVar[tuple[InsideView, ...]] = ("matrices", "memberships")
     non_negative: ClassVar[bool] = False
     """Whether the table must be free of negative entries."""
     probabilistic: ClassVar[bool] = False

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from nrl_core.algorithms.walks.walk_method import EXTRA_PASSES, IN_PARTS, SHARED_NEGATIVES, WalkMethod
-from nrl_core.method import Departure, Info, Inputs, Step
+from nrl_core.method import Demo, Departure, Info, Inputs, Step
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
@@ -43,6 +43,20 @@ class Node2Vec(WalkMethod):
         presets={
             "wide_window": {"window": 20},
             "many_close_pairs": {"p": 0.25, "q": 0.25, "window": 5, "walks_per_node": 30},
+        },
+        demos={
+            "p": Demo(
+                "rings",
+                "At low p a walk dithers on the spot and the rings are a tangle; at high p it seldom turns back, gets "
+                "round its ring, and the four rings come apart.",
+                values=(1 / 16, 16),
+            ),
+            "q": Demo(
+                "two-truths",
+                "Everyone has a circle, full of triangles, and a market, with none: low q shuns triangles and sorts "
+                "the picture by market, and high q seeks them and sorts it by circle, which is the colour.",
+                values=(0.25, 4),
+            ),
         },
         departures=(
             Departure(

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from nrl_core.algorithms.walks import costs
-from nrl_core.method import Departure, Method, Step
+from nrl_core.method import Departure, InsideView, Method, Step
 from nrl_core.parameters import Parameter, Value, number
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def rate_setting(default: float) -> Any:
 class WalkMethod(Method):
     """The settings of the walks and of skip-gram. A subclass's `steps` can be `learn` on its own `walker`."""
 
-    views = ("walks", "step", "visits", "window")
+    views: ClassVar[tuple[InsideView, ...]] = ("walks", "step", "visits", "window")
 
     dimensions: int = number(128, 2, 512, "How many numbers describe each node.", log=True)
     walk_length: int = number(80, 2, 200, "How many nodes a walk visits.", main=True)

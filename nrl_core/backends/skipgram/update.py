@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from nrl_core.backends import simd
-from nrl_core.backends.jit import njit
+from nrl_core.backends.jit import inlined, njit
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import uniform
 from nrl_core.backends.simd import HALF, LANES, TILE
@@ -17,10 +17,8 @@ MAX_RATE = 0.2
 # The rows of the scratch matrix. Each input row has HALF columns in it, a tile's targets and then padding.
 _SCORES, _ERRORS, _SIGNS = range(3)
 
-_inlined = njit(forceinline=True, error_model="numpy", _nrt=False)
 
-
-@_inlined
+@inlined
 def _tanh(x: Any) -> Any:
     """A Padé approximant, within 1e-4."""
     x = simd.clip(x, -4.97, 4.97)
@@ -29,7 +27,7 @@ def _tanh(x: Any) -> Any:
     return x * above / (((square * 28.0 + 3150.0) * square + 62370.0) * square + 135135.0)
 
 
-@_inlined
+@inlined
 def _descend(
     inputs: np.ndarray,
     rows: np.ndarray,
@@ -69,13 +67,13 @@ def _descend(
         simd.add_to(outputs, tile, column, change)
 
 
-@_inlined
+@inlined
 def _tile(targets: np.ndarray, token: int, start: int) -> Any:
     row = targets[token, start:]
     return row[0], row[1], row[2], row[3], row[4], row[5]
 
 
-@_inlined
+@inlined
 def _window(walk: np.ndarray, place: int, repeats: np.ndarray, rows: np.ndarray, shares: np.ndarray) -> int:
     """Put a window's distinct nodes in `rows` and their counts in `shares`, leaving out the centre at `place`."""
     count = 0
@@ -89,7 +87,7 @@ def _window(walk: np.ndarray, place: int, repeats: np.ndarray, rows: np.ndarray,
     return count
 
 
-@_inlined
+@inlined
 def _loss(work: np.ndarray, shares: np.ndarray) -> float:
     loss = 0.0
     for index, share in enumerate(shares):
@@ -99,7 +97,7 @@ def _loss(work: np.ndarray, shares: np.ndarray) -> float:
     return loss
 
 
-@_inlined
+@inlined
 def _average(inputs: np.ndarray, rows: np.ndarray, shares: np.ndarray, size: int, mean: np.ndarray) -> None:
     """Put the window's mean in the spare input row, and a copy in `mean`."""
     for column in range(0, inputs.shape[1], LANES):
@@ -110,7 +108,7 @@ def _average(inputs: np.ndarray, rows: np.ndarray, shares: np.ndarray, size: int
         simd.store(mean, 0, column, total)
 
 
-@_inlined
+@inlined
 def _update_window(inputs: np.ndarray, rows: np.ndarray, shares: np.ndarray, most: float, mean: np.ndarray) -> None:
     """CBOW's update: add the mean's change to each node of the window, once per occurrence and up to `most` times."""
     for column in range(0, inputs.shape[1], LANES):

@@ -33,12 +33,12 @@ class Spectral(Costed):
         departures=(
             Departure(
                 "A faint edge joins every two nodes (Amini and others, 2013), so that small components and dangling "
-                "chains do not take all the eigenvectors. The paper has τ = 0.",
+                "chains do not take all the eigenvectors. The paper has no such edges.",
                 off={"regularisation": 0},
             ),
             Departure(
                 "Each eigenvector is weighted by how much of it survives t steps of a lazy walk, as in diffusion "
-                "maps, so that spare dimensions add little noise. The paper has t = 0.",
+                "maps, so that spare dimensions add little noise. The paper weights all alike.",
                 off={"diffusion": 0},
             ),
         ),
@@ -47,9 +47,9 @@ class Spectral(Costed):
 
     dimensions: int = number(32, 2, 256, "How many eigenvectors to keep.", main=True, log=True)
     regularisation: float = number(
-        0.4, 0, 4, "How strongly every node is tied to all the others, in units of the mean degree.", main=True
+        0.4, 0, 4, "How strongly every node is tied to all the others, in mean degrees (τ).", main=True
     )
-    diffusion: int = number(8, 0, 40, "Higher values favour the broadest patterns over fine detail.", main=True)
+    diffusion: int = number(8, 0, 40, "Higher values favour the broadest patterns over fine detail (t).", main=True)
     iterations: int = number(30, 1, 200, "The most rounds of improvement.", log=True)
 
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
