@@ -8,7 +8,7 @@ from nrl_core.base.record import Record
 from nrl_core.evaluation import metrics
 from nrl_core.evaluation.classify import classify
 from nrl_core.evaluation.geometry import centred
-from nrl_core.evaluation.link_scorers import EDGE_OPERATORS, edge_vectors
+from nrl_core.evaluation.links.scorers import EDGE_OPERATORS, edge_vectors
 from nrl_core.evaluation.splits import split_labels
 from nrl_core.method import Step
 

@@ -6,12 +6,13 @@ from nrl_core.base.graph import Graph
 from nrl_core.base.record import Record
 from nrl_core.errors import NotApplicableError
 from nrl_core.evaluation import metrics
-from nrl_core.evaluation.link_scorers import distance_scorer, make_scorers
-from nrl_core.evaluation.links import MOST_RANKED_NODES, MOST_SUGGESTIONS, example_pairs
-from nrl_core.evaluation.pair_search import REGION_NOTE, best_pairs, regions, target_ranks
+from nrl_core.evaluation.links import MOST_SUGGESTIONS
+from nrl_core.evaluation.links.scorers import distance_scorer, example_pairs, make_scorers
+from nrl_core.evaluation.links.vector_search import REGION_NOTE, best_pairs, neighbour_ranks, regions
 from nrl_core.evaluation.splits import pair_keys, unlinked_count
 
 MOST_RANKED_PAIRS = 10_000
+MOST_RANKED_NODES = 1_000
 
 
 def why_no_reconstruction(graph: Graph) -> str | None:
@@ -30,10 +31,10 @@ def reconstruct(graph: Graph, vectors: np.ndarray) -> Record:
     scorers = make_scorers(("cosine", "dot"), vectors, examples)
     scorers["distance"] = distance_scorer(vectors)
     name = max(scorers, key=lambda name: metrics.ranking(examples.truth, scorers[name].pairs(examples.both))["ap"])
-    scorer, groups = scorers[name], regions(vectors)
-    top, _ = best_pairs(scorer, graph, groups, min(len(graph.pairs), MOST_RANKED_PAIRS))
+    scorer, groups = scorers[name], regions(graph, vectors)
+    [(top, _)] = best_pairs(scorer, graph, groups, min(len(graph.pairs), MOST_RANKED_PAIRS), with_edges=True)
     precision = metrics.running_precision(np.isin(pair_keys(top, graph.nodes), pair_keys(graph.pairs, graph.nodes)))
-    ranks = target_ranks(scorer, graph.simple, MOST_RANKED_NODES)
+    ranks = neighbour_ranks(scorer, graph, MOST_RANKED_NODES)
     mean_ap = np.mean([np.mean(np.arange(1, len(each) + 1) / each) for each in ranks])
     edge_scores = scorer.pairs(graph.pairs)
     weakest = np.argsort(edge_scores, kind="stable")[:MOST_SUGGESTIONS]

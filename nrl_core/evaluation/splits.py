@@ -78,6 +78,8 @@ class LinkSplit:
     train: Pairs
     validation: Pairs
     test: Pairs
+    by_time: bool = False
+    """Whether the held-out edges are the latest ones."""
 
 
 def pair_keys(pairs: np.ndarray, nodes: int) -> np.ndarray:
@@ -152,7 +154,7 @@ def split_links(graph: Graph, seed: int, times: np.ndarray | None = None) -> Lin
     remaining = without_pairs(graph, held_out)
     unlinked = _stranded_alike(sample_unlinked(graph, len(order), random), held_out, remaining, random)
     test, validation, train = map(Pairs, linked, _three_parts(unlinked))
-    return LinkSplit(remaining, train, validation, test)
+    return LinkSplit(remaining, train, validation, test, by_time=times is not None)
 
 
 def _stranded_alike(

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from nrl_core.evaluation.links.table import link_table
 from nrl_core.export import gephi, links, recipe, standalone, tables, vectors
 from nrl_core.export.outcome import Outcome
 from nrl_core.export.recipe import Source
@@ -26,7 +27,17 @@ def repeat_source(outcome: Outcome) -> Source:
 
 def _scores(outcome: Outcome) -> bytes:
     run = outcome.shown_run
-    names = ("algorithm", "parameters", "options", "tasks", "k", "link_scorer", "version")
+    names = (
+        "algorithm",
+        "parameters",
+        "options",
+        "tasks",
+        "k",
+        "link_scorer",
+        "link_k",
+        "link_degree_weight",
+        "version",
+    )
     facts = {name: run.record.facts[name] for name in names if name in run.record.facts}
     described = {"id": run.id, "scores": run.scores, "seconds": run.seconds, "notes": run.notes}
     return json.dumps(described | facts | {"data": run.data.summary()}, indent=2).encode() + b"\n"
@@ -57,7 +68,7 @@ def offered(outcome: Outcome) -> dict[str, Maker]:
     if len(outcome.selection):
         files["selection.csv"] = lambda: tables.as_csv(tables.row_table(outcome, outcome.selection))
     if found := outcome.new_links:
-        files["predicted_links.csv"] = lambda: tables.as_csv(links.link_table(outcome.data, found))
+        files["predicted_links.csv"] = lambda: tables.as_csv(link_table(outcome.data, found))
         files["predicted_links.xlsx"] = partial(links.link_workbook, outcome)
     for kind in ("png", "svg"):
         files[f"embedding.{kind}"] = partial(_figure, outcome, kind, False)

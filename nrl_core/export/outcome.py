@@ -10,6 +10,7 @@ import numpy as np
 from nrl_core.analysis import questions as analyses
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
+from nrl_core.evaluation.links import RANKINGS
 from nrl_core.evaluation.splits import why_no_links
 from nrl_core.export.recipe import Source
 from nrl_core.runs import questions
@@ -29,6 +30,7 @@ HEADLINE = {
     "nmi": "NMI",
     "modularity": "Modularity",
     "accuracy": "Accuracy",
+    "combined_precision_at_k": "Link precision@{link_k}",
     "link_auc": "Link AUC",
 }
 
@@ -64,7 +66,6 @@ class Outcome:
     @classmethod
     def of(cls, run: Run, source: Source | None = None, drawn: bool = True, *, with_links: bool = True) -> Self:
         """The run's own findings, with the drawing and the new links worked out in this process."""
-        scorer = run.record.facts.get("link_scorer", "cosine")
         has_edges = run.data.level == "node" and run.data.graph.edges > 0
         return cls(
             run,
@@ -74,9 +75,7 @@ class Outcome:
             communities=_answer(analyses.communities(run)) if drawn and has_edges else None,
             selections=Selections(store.Store(), run.data).all(),
             clusters=run.record if "clusters" in run.record.arrays else None,
-            new_links=None
-            if not with_links or why_no_links(run.data.graph)
-            else _answer(questions.new_links(run, scorer)),
+            new_links=None if not with_links or why_no_links(run.data.graph) else _answer(questions.new_links(run)),
         )
 
     @property
@@ -99,11 +98,10 @@ class Outcome:
 
     @property
     def headline(self) -> dict[str, float]:
-        scores = self.shown_run.scores
-        is_redundant = {"modularity": "purity" in scores}
-        return {
-            label: scores[name] for name, label in HEADLINE.items() if name in scores and not is_redundant.get(name)
-        }
+        scores, facts = self.shown_run.scores, self.shown_run.record.facts
+        is_redundant = {"modularity": "purity" in scores, "link_auc": "combined_precision_at_k" in scores}
+        shown = [name for name in HEADLINE if name in scores and not is_redundant.get(name)]
+        return {HEADLINE[name].format_map(facts): scores[name] for name in shown}
 
     @cached_property
     def drawing(self) -> np.ndarray | None:
@@ -134,5 +132,6 @@ class Outcome:
 
     @property
     def link_sets(self) -> list[LinkSet]:
-        pairs = self.new_links.arrays["pairs"][: self.links_drawn] if self.new_links else ()
-        return [LinkSet("Predicted link", np.asarray(pairs))] if len(pairs) else []
+        if not self.new_links or not len(pairs := self.new_links.arrays["pairs"][: self.links_drawn]):
+            return []
+        return [LinkSet(RANKINGS[self.new_links.facts["ranking"]].legend, pairs)]

@@ -10,7 +10,7 @@ from nrl_core.base.record import Record
 from nrl_core.evaluation import metrics
 from nrl_core.evaluation.cluster import cluster
 from nrl_core.evaluation.geometry import centred, spread
-from nrl_core.evaluation.link_scorers import make_scorer
+from nrl_core.evaluation.links.scorers import make_scorer
 from nrl_core.evaluation.splits import split_links
 from nrl_core.evaluation.trustworthiness import trustworthiness
 from nrl_core.lessons.study import WALKS, Recipe, Study, bundled, flat

@@ -12,17 +12,18 @@ import scipy.linalg  # noqa: F401 (loads SciPy's own BLAS, so that `one_blas_thr
 from threadpoolctl import threadpool_limits
 
 from nrl_core.base import cores
-from nrl_core.base.dataset import Split
+from nrl_core.base.dataset import Dataset, Split
 from nrl_core.base.graph import Graph
+from nrl_core.base.options import RunOptions
 from nrl_core.base.record import Record
 from nrl_core.errors import TrainingError
 from nrl_core.evaluation.classify import classify
 from nrl_core.evaluation.cluster import cluster
 from nrl_core.evaluation.edge_classes import classify_edges
-from nrl_core.evaluation.links import score_links
+from nrl_core.evaluation.links.held_out import score_links
 from nrl_core.evaluation.outliers import outliers
 from nrl_core.evaluation.reconstruct import reconstruct
-from nrl_core.evaluation.splits import split_links
+from nrl_core.evaluation.splits import LinkSplit, split_links
 from nrl_core.method import Examples, Inputs, Step
 from nrl_core.runs.replay import Camera, Report, Update, ignore
 from nrl_core.runs.request import Request
@@ -119,9 +120,13 @@ def whole_graph_part(request: Request, report: Report) -> Record:
         return Record.merge([Record({}, facts, arrays, step.notes), *_score(request, step)])
 
 
+def link_split(data: Dataset, options: RunOptions) -> LinkSplit:
+    return split_links(data.graph, options.split_seed, data.edge_times if options.hold_out == "latest" else None)
+
+
 def links_part(request: Request, report: Report) -> Record:
     """A second training, on a fresh graph without the held-out pairs. It is the only source of link scores."""
-    split = split_links(request.data.graph, request.options.split_seed)
+    split = link_split(request.data, request.options)
     vectors = train(request, report, graph=split.graph).vectors
     with one_blas_thread():
         scored = score_links(split, vectors, request.options.link_scorer)

@@ -13,16 +13,20 @@ import numpy as np
 from nrl_core import catalog
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.graph import Graph
+from nrl_core.base.options import RunOptions
 from nrl_core.base.record import Record
-from nrl_core.evaluation import links as link_tasks
+from nrl_core.errors import NotApplicableError
 from nrl_core.evaluation.cluster import cluster
 from nrl_core.evaluation.geometry import for_metric
+from nrl_core.evaluation.links import DEFAULT_RANKING
+from nrl_core.evaluation.links.held_out import score_links
+from nrl_core.evaluation.links.suggestions import Suggester
 from nrl_core.evaluation.reconstruct import reconstruct
-from nrl_core.evaluation.splits import split_links
 from nrl_core.evaluation.trustworthiness import trustworthiness
 from nrl_core.layouts import draw, seconds_to_draw
 from nrl_core.method import Projection
 from nrl_core.runs import comparison
+from nrl_core.runs.experiment import link_split
 from nrl_core.runs.replay import Report, Update
 from nrl_core.runs.request import content_key
 from nrl_core.runs.run import Run
@@ -90,18 +94,35 @@ def neighbourhoods(run: Run) -> Question:
     return _about(run, ("neighbourhoods",), comparison.neighbourhoods, run.vectors, run.record.facts["metric"])
 
 
-def _rescore(graph: Graph, split_seed: int, vectors: np.ndarray, scorer: str) -> Record:
-    return link_tasks.score_links(split_links(graph, split_seed), vectors, scorer)
+def _rescore(data: Dataset, options: RunOptions, hidden: np.ndarray, vectors: np.ndarray, scorer: str) -> Record:
+    split = link_split(data, options)
+    if not np.array_equal(split.test.linked, hidden):
+        raise NotApplicableError("This run hid other edges than this release would; train again to change the scorer.")
+    return score_links(split, vectors, scorer)
 
 
 def link_scores(run: Run, scorer: str) -> Question:
     """The held-out test with another scorer, on the vectors that never saw the held-out pairs."""
-    vectors = run.record.arrays["held_out_vectors"]
-    return _about(run, ("scorer", scorer), _rescore, run.data.graph, run.options.split_seed, vectors, scorer)
+    hidden, vectors = (run.record.arrays[f"held_out_{name}"] for name in ("pairs", "vectors"))
+    return _about(run, ("link test", scorer), _rescore, run.data, run.options, hidden, vectors, scorer)
 
 
-def new_links(run: Run, scorer: str) -> Question:
-    return _about(run, ("new links", scorer), link_tasks.suggest_links, run.data.graph, run.vectors, scorer)
+def _suggester(run: Run, ranking: str, tested: Record | None) -> tuple[tuple[Any, ...], Suggester]:
+    """What tells it from the run's other suggesters, and itself."""
+    tested = tested or run.record
+    return (ranking, tested.facts.get("link_similarity")), Suggester.of(run.data.graph, run.vectors, ranking, tested)
+
+
+def new_links(run: Run, ranking: str = DEFAULT_RANKING, tested: Record | None = None) -> Question:
+    """The likeliest unlinked pairs. `tested` is an answer of `link_scores`, to use in place of the run's own test."""
+    name, suggester = _suggester(run, ranking, tested)
+    return _about(run, ("new links", *name), suggester.overall)
+
+
+def partners(run: Run, node: int, ranking: str = DEFAULT_RANKING, tested: Record | None = None) -> Question:
+    """One node's likeliest new partners."""
+    name, suggester = _suggester(run, ranking, tested)
+    return _about(run, ("partners", int(node), *name), suggester.partners, int(node))
 
 
 def reconstruction(run: Run) -> Question:

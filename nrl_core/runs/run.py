@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +14,11 @@ from nrl_core.base.options import RunOptions
 from nrl_core.base.record import Record
 from nrl_core.errors import InputError
 from nrl_core.evaluation.geometry import for_metric
+from nrl_core.evaluation.links import DEFAULT_RANKING
+from nrl_core.evaluation.links.suggestions import Suggester
+from nrl_core.evaluation.links.table import link_table
+from nrl_core.evaluation.splits import unlinked_count
+from nrl_core.runs.experiment import one_blas_thread
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -97,6 +103,23 @@ class Run:
         """The rows whose labels were used for training, validation and testing."""
         arrays = self.record.arrays
         return Split(*(arrays[f"split_{part}"] for part in Split.__annotations__)) if "split_test" in arrays else None
+
+    def predicted_links(self, k: int = 100, *, ranking: str = DEFAULT_RANKING, per_node: bool = False) -> pd.DataFrame:
+        """The k likeliest new links, with the columns of predicted_links.csv.
+
+        `ranking` is "combined", "embedding", "l3", or "adamic_adar" ("popularity" in a two-mode graph).
+        With `per_node`, the k best partners of each node instead; in a two-mode graph, of each on the first side.
+        """
+        import pandas as pd
+
+        if isinstance(k, bool) or not isinstance(k, Integral) or k < 1:
+            raise InputError(f"k must be a whole number of 1 or more, not {k!r}.")
+        graph = self.data.graph
+        suggester = Suggester.of(graph, self.vectors, ranking, self.record)
+        count = min(int(k), graph.nodes if per_node else unlinked_count(graph))
+        with one_blas_thread():
+            found = suggester.per_node(count) if per_node else suggester.overall(count)
+        return pd.DataFrame(link_table(self.data, found))
 
     @property
     def inside(self) -> dict[str, np.ndarray]:

@@ -10,9 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
+from nrl_core.base.record import Record
 from nrl_core.errors import NotApplicableError
-from nrl_core.evaluation import link_scorers, links, pair_search, splits
+from nrl_core.evaluation import splits
 from nrl_core.evaluation.geometry import centred
+from nrl_core.evaluation.links import scorers, vector_search
+from nrl_core.evaluation.links.held_out import score_links
+from nrl_core.evaluation.links.paths import rehearse
+from nrl_core.evaluation.links.suggestions import Suggester
 from nrl_core.evaluation.outliers import outliers
 from nrl_core.evaluation.reconstruct import reconstruct
 from tests.support import graphs
@@ -51,48 +56,50 @@ def case():
     return graph, np.random.default_rng(0).standard_normal((60, 6), dtype=np.float32)
 
 
-@pytest.mark.parametrize("name", link_scorers.SCORERS)
+@pytest.mark.parametrize("name", scorers.SCORERS)
 def test_the_search_finds_what_brute_force_does(case, name, monkeypatch):
     graph, vectors = case
-    monkeypatch.setattr(pair_search, "MOST_HEIGHT", 7)
-    monkeypatch.setattr(pair_search, "BLOCKS_PER_PIECE", 4)
-    scorer = link_scorers.make_scorer(name, vectors, links.example_pairs(graph))
+    monkeypatch.setattr(vector_search, "MOST_HEIGHT", 3)
+    monkeypatch.setattr(vector_search, "BLOCKS_PER_PIECE", 4)
+    scorer = scorers.make_scorer(name, vectors, scorers.example_pairs(graph))
     candidates = np.array([pair for pair in itertools.combinations(range(60), 2) if not graph.simple[pair]])
-    expected = candidates[np.argsort(-scorer.pairs(candidates))[:25]]
-    assert as_set(links.suggest_links(graph, vectors, name, 25).arrays["pairs"]) == as_set(expected)
+    weights = np.array([0, 0.5, 4]) * scorer.pairs(candidates).std()
+    found = vector_search.best_pairs(scorer, graph, vector_search.regions(graph, vectors), 25, weights.tolist())
+    for weight, (pairs, _) in zip(weights, found, strict=True):
+        scores = scorer.pairs(candidates) + weight * np.log(graph.degrees[candidates]).sum(axis=1)
+        assert as_set(pairs) == as_set(candidates[np.argsort(-scores)[:25]])
 
 
-@pytest.mark.parametrize("name", link_scorers.EDGE_OPERATORS)
+@pytest.mark.parametrize("name", scorers.EDGE_OPERATORS)
 def test_a_classifier_scorer_is_logistic_regression_on_edge_vectors(case, name):
     graph, vectors = case
-    pairs = links.example_pairs(graph)
-    features = centred(link_scorers.edge_vectors(name, centred(vectors), pairs.both))
+    pairs = scorers.example_pairs(graph)
+    features = centred(scorers.edge_vectors(name, centred(vectors), pairs.both))
     expected = LogisticRegression().fit(features, pairs.truth).decision_function(features)
-    assert link_scorers.make_scorer(name, vectors, pairs).pairs(pairs.both) == pytest.approx(expected, abs=1e-3)
+    assert scorers.make_scorer(name, vectors, pairs).pairs(pairs.both) == pytest.approx(expected, abs=1e-3)
 
 
 def test_adamic_adar_equals_networkx(case):
-    graph, pairs = case[0], links.example_pairs(case[0]).both
+    graph, pairs = case[0], scorers.example_pairs(case[0]).both
     expected = [score for *_, score in nx.adamic_adar_index(nx.Graph(graph.simple), pairs.tolist())]
-    scorer, everyone = link_scorers.AdamicAdar(graph), np.arange(60)
-    assert scorer.pairs(pairs) == pytest.approx(expected, abs=1e-5)
-    assert scorer.against(everyone)(everyone, 0)[tuple(pairs.T)] == pytest.approx(expected, abs=1e-5)
+    assert scorers.adamic_adar(graph, pairs) == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize("few", [0, 100])
 def test_ranks_among_tied_scores_equal_brute_force(case, few, monkeypatch):
-    monkeypatch.setattr(pair_search, "FEW_TARGETS", few)
+    monkeypatch.setattr(vector_search, "FEW_TARGETS", few)
     graph, vectors = case[0], case[1].round()
-    scorer, expected = link_scorers.make_scorer("dot", vectors, links.example_pairs(graph)), []
+    scorer, expected = scorers.make_scorer("dot", vectors, scorers.example_pairs(graph)), []
     for node, scores in enumerate(vectors @ vectors.T):
         own, rivals = np.sort(scores[graph.neighbours(node)])[::-1], np.delete(scores, [node, *graph.neighbours(node)])
         expected.append([n + (rivals > x).sum() + (rivals == x).sum() / 2 for n, x in enumerate(own, 1)])
-    assert sorted(each.tolist() for each in pair_search.target_ranks(scorer, graph.simple, 60)) == sorted(expected)
+    assert sorted(each.tolist() for each in vector_search.neighbour_ranks(scorer, graph, 60)) == sorted(expected)
 
 
 def test_the_baseline_suggests_the_pairs_that_networkx_ranks_first(case):
     expected = sorted((score for *_, score in nx.adamic_adar_index(nx.Graph(case[0].simple))), reverse=True)
-    assert links.suggest_links(*case, links.BASELINE, 20).arrays["scores"] == pytest.approx(expected[:20], abs=1e-5)
+    found = Suggester.of(*case, "adamic_adar", Record()).overall(20)
+    assert found.arrays["scores"] == pytest.approx(expected[:20], abs=1e-5)
 
 
 def exact_vectors(graph):
@@ -103,16 +110,15 @@ def exact_vectors(graph):
 
 def test_vectors_that_know_the_graph_score_perfectly_and_constant_ones_do_not(case):
     graph, split = case[0], splits.split_links(case[0], 0)
-    perfect = links.score_links(split, exact_vectors(graph), "cosine")
+    perfect = score_links(split, exact_vectors(graph), "cosine")
     assert perfect.scores["link_auc"] == perfect.scores["link_precision_at_k"] == 1
-    assert perfect.arrays["link_found"].all() and perfect.arrays["link_node_precision"][0] == 1
+    assert perfect.arrays["link_at_top"].all() and perfect.arrays["link_node_precision"][0] == 1
     assert reconstruct(graph, exact_vectors(graph)).scores == {
         "reconstruction_precision_at_k": 1,
         "reconstruction_map": 1,
     }
-    blind = links.score_links(split, np.ones((60, 3), dtype=np.float32))
-    assert blind.scores["link_auc"] == 0.5 and blind.scores["link_node_precision_at_k"] == 0
-    assert not blind.arrays["link_found"].any()
+    blind = score_links(split, np.ones((60, 3), dtype=np.float32))
+    assert blind.scores["link_auc"] == 0.5 and blind.scores["link_precision_at_k"] < 0.15
 
 
 def test_a_misplaced_node_is_the_outlier_and_its_edges_the_least_likely():
@@ -128,8 +134,9 @@ def test_a_large_search_needs_little_memory_and_finds_a_planted_pair():
     graph = graphs.dataset(nx.cycle_graph(30_000)).graph
     vectors = np.random.default_rng(0).standard_normal((30_000, 16), dtype=np.float32)
     vectors[20_000] = vectors[5]
+    rehearse()
     tracemalloc.start()
-    found = links.suggest_links(graph, vectors, "cosine")
+    found = Suggester.of(graph, vectors, "embedding", Record()).overall()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert found.arrays["pairs"][0].tolist() == [5, 20_000]

@@ -8,10 +8,11 @@ import pandas as pd
 import pytest
 
 import nrl_core as nrl
-from nrl_core.evaluation.links import BASELINE, suggest_links
+from nrl_core.evaluation.links.trial import Trial
 from nrl_core.evaluation.splits import split_links
 from nrl_core.export import Outcome, offered
-from nrl_core.export.links import Trial
+from nrl_core.runs import questions
+from nrl_core.runs.replay import ignore
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -21,7 +22,7 @@ GRAPH = nx.relabel_nodes(nx.Graph(nx.karate_club_graph().edges), "SEPT{}".format
 @pytest.fixture
 def outcome():
     run = nrl.run(GRAPH, "svd", dimensions=4)
-    return Outcome(run, new_links=suggest_links(run.data.graph, run.vectors, "cosine"))
+    return Outcome.of(run, drawn=False)
 
 
 def sheets(outcome):
@@ -41,18 +42,19 @@ def test_each_link_comes_with_its_shared_neighbours_and_the_baselines_score(outc
 
 def test_the_workbook_says_who_ranked_the_links(outcome):
     run = outcome.run
-    found = sheets(replace(outcome, new_links=suggest_links(run.data.graph, run.vectors, BASELINE)))
+    found = sheets(replace(outcome, new_links=questions.new_links(run, "adamic_adar").work(ignore)))
     about = dict(found["About"].to_numpy())
-    assert "Adamic–Adar" in about["Scored by"] and run.id in about["Run"] and "8 known edges" in about["Test"]
+    assert "Adamic–Adar" in about["Ranked by"] and run.id in about["Run"] and "8 known edges" in about["Test"]
     assert found["Links"]["score"][0] == pytest.approx(max(each for *_, each in nx.adamic_adar_index(GRAPH)))
-    assert dict(sheets(outcome)["About"].to_numpy())["Scored by"] == "cosine"
+    assert dict(sheets(outcome)["About"].to_numpy())["Ranked by"].startswith("Combined")
 
 
 def test_the_trial_counts_the_hidden_edges_at_the_top_of_the_list(outcome):
     data, trial = outcome.data, Trial.of(outcome.data, outcome.run.record)
     split = split_links(data.graph, 0)
     hidden, known = ({tuple(pair) for pair in part.linked.tolist()} for part in (split.test, split.validation))
-    ranked = suggest_links(split.graph, outcome.run.vectors, BASELINE).arrays["pairs"].tolist()
-    top = [pair for pair in map(tuple, ranked) if pair not in known][: trial.top]
-    assert trial.baseline_hits == len(hidden.intersection(top))
+    scored = nx.adamic_adar_index(nx.Graph(split.graph.simple))
+    ranked = sorted((-round(score, 5), min(pair), max(pair)) for *pair, score in scored)
+    top = [(u, v) for _, u, v in ranked if (u, v) not in known][: trial.top]
+    assert trial.hits["adamic_adar"] == len(hidden.intersection(top)) == trial.found("adamic_adar").sum()
     assert trial.chance_hits == pytest.approx(8 * 8 / (34 * 33 / 2 - 78 + 8))

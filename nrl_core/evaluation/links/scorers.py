@@ -6,14 +6,13 @@ from functools import cache, partial
 from typing import Protocol
 
 import numpy as np
-from scipy import sparse
 
 from nrl_core.backends.fitting import quiet_fitting
 from nrl_core.backends.linalg import in_blocks, unit_rows
 from nrl_core.base.graph import Graph
 from nrl_core.evaluation.classify import fit_logistic
 from nrl_core.evaluation.geometry import View, centred, centring, spread
-from nrl_core.evaluation.splits import Pairs
+from nrl_core.evaluation.splits import Pairs, sample_unlinked
 
 EDGE_OPERATORS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "hadamard": lambda u, v: u * v,
@@ -36,6 +35,8 @@ class Scorer(Protocol):
 
 
 def _each_pair(score: Callable[[np.ndarray, np.ndarray], np.ndarray], pairs: np.ndarray) -> np.ndarray:
+    if not len(pairs):
+        return np.empty(0, np.float32)
     return in_blocks(lambda some: score(some[:, 0], some[:, 1]), pairs).astype(np.float32)
 
 
@@ -81,50 +82,46 @@ class Manhattan:
         return _each_pair(lambda u, v: np.abs(self._points(u) - self._points(v)) @ self.weights + self.bias, pairs)
 
     def against(self, columns: np.ndarray) -> Block:
-        from nrl_core.evaluation.manhattan import weighted_manhattan
+        from nrl_core.evaluation.links.manhattan import weighted_manhattan
 
         right = in_blocks(self._points, columns)
         return lambda rows, first: weighted_manhattan(self._points(rows), right[first:], self.weights) + self.bias
 
 
-class AdamicAdar:
-    """The baseline that needs no embedding: shared neighbours, each counting 1 / log(its degree)."""
-
-    def __init__(self, graph: Graph) -> None:
-        self.links = (graph.simple > 0).astype(np.float32)
-        self.rare = sparse.csr_array(self.links / np.log(np.maximum(graph.degrees, 2)).astype(np.float32))
-
-    def pairs(self, pairs: np.ndarray) -> np.ndarray:
-        return _sum_over_shared(self.rare, pairs)
-
-    def against(self, columns: np.ndarray) -> Block:
-        right = self.rare[columns].T.tocsr()
-        return lambda rows, first: (self.links[rows] @ right).toarray()[:, first:]
-
-
-def _sum_over_shared(links: sparse.csr_array, pairs: np.ndarray) -> np.ndarray:
-    """Each pair's sum of entries in the columns that both rows have. It reads the shorter row, not a hub's."""
-    links = links.sorted_indices()
-    nodes, degrees = np.int64(links.shape[0]), np.diff(links.indptr)
+def adamic_adar(graph: Graph, pairs: np.ndarray) -> np.ndarray:
+    """For many scattered pairs, where following all paths from each would be wasteful. It reads the shorter row."""
+    links, degrees, nodes = graph.simple, graph.degrees, np.int64(graph.nodes)
+    shares = 1 / np.log(np.maximum(degrees, 2))
     keys = np.append(np.repeat(np.arange(nodes) * nodes, degrees) + links.indices, nodes * nodes)
 
     def total(u: np.ndarray, v: np.ndarray) -> np.ndarray:
         is_lesser = degrees[u] <= degrees[v]
         rows = links[np.where(is_lesser, u, v)]
-        sought = np.repeat(np.where(is_lesser, v, u) * nodes, np.diff(rows.indptr)) + rows.indices
-        rows.data[keys[np.searchsorted(keys, sought)] != sought] = 0
-        rows.eliminate_zeros()
-        return np.asarray(rows.sum(axis=1))
+        owners = np.repeat(np.arange(len(u)), np.diff(rows.indptr))
+        sought = np.where(is_lesser, v, u)[owners] * nodes + rows.indices
+        is_shared = keys[np.searchsorted(keys, sought)] == sought
+        return np.bincount(owners[is_shared], shares[rows.indices[is_shared]], len(u))
 
     return _each_pair(total, pairs)
 
 
-def shared_neighbours(graph: Graph, pairs: np.ndarray) -> np.ndarray:
-    return _sum_over_shared(graph.simple.sign(), pairs).astype(np.int64)
+def log_degrees(graph: Graph) -> np.ndarray:
+    return np.log(np.maximum(graph.degrees, 1), dtype=np.float32)
+
+
+def example_pairs(graph: Graph) -> Pairs:
+    """Some of the graph's edges and as many unlinked pairs."""
+    random = np.random.default_rng(0)
+    linked = graph.pairs[random.choice(len(graph.pairs), min(len(graph.pairs), MOST_TRAINING_PAIRS), replace=False)]
+    return Pairs(linked, sample_unlinked(graph, len(linked), random))
 
 
 def edge_vectors(operator: str, vectors: np.ndarray, pairs: np.ndarray, view: View = np.asarray) -> np.ndarray:
     return EDGE_OPERATORS[operator](view(vectors[pairs[:, 0]]), view(vectors[pairs[:, 1]]))
+
+
+def cosine_scorer(vectors: np.ndarray) -> Scorer:
+    return Product(vectors, unit_rows, unit_rows)
 
 
 def distance_scorer(vectors: np.ndarray) -> Scorer:
@@ -132,19 +129,24 @@ def distance_scorer(vectors: np.ndarray) -> Scorer:
     return _product(vectors, centring(vectors), np.full(1, 2, np.float32), lambda some: -np.square(some).sum(axis=1))
 
 
+def popularity_scorer(graph: Graph) -> Scorer:
+    """The product of the two degrees. A node without edges counts as having one, so that its partners have an order."""
+    return Product(np.maximum(graph.degrees, 1).astype(np.float32)[:, None], np.asarray, np.asarray)
+
+
 def make_scorers(names: Iterable[str], vectors: np.ndarray, train: Pairs) -> dict[str, Scorer]:
     """Each a similarity, or the log-odds of a logistic regression on the training pairs' edge vectors."""
     train = Pairs(train.linked[:MOST_TRAINING_PAIRS], train.unlinked[:MOST_TRAINING_PAIRS])
     centre = cache(partial(centring, vectors))
-    plain = {"cosine": Product(vectors, unit_rows, unit_rows), "dot": Product(vectors, np.asarray, np.asarray)}
-    return {name: plain[name] if name in plain else _learnt(name, vectors, centre(), train) for name in names}
+    plain = {"cosine": cosine_scorer(vectors), "dot": Product(vectors, np.asarray, np.asarray)}
+    return {name: plain[name] if name in plain else _learned(name, vectors, centre(), train) for name in names}
 
 
 def make_scorer(name: str, vectors: np.ndarray, train: Pairs) -> Scorer:
     return make_scorers([name], vectors, train)[name]
 
 
-def _learnt(name: str, vectors: np.ndarray, centre: View, train: Pairs) -> Scorer:
+def _learned(name: str, vectors: np.ndarray, centre: View, train: Pairs) -> Scorer:
     features = edge_vectors(name, vectors, train.both, centre)
     with quiet_fitting():
         model = fit_logistic(centred(features), train.truth, 1.0)
