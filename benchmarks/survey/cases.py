@@ -14,7 +14,8 @@ from nrl_core import catalog
 from nrl_core.errors import NotApplicableError
 from nrl_core.evaluation.classify import classify
 from nrl_core.evaluation.cluster import cluster
-from nrl_core.evaluation.links import score_links, suggest_links
+from nrl_core.evaluation.links.held_out import score_links
+from nrl_core.evaluation.links.suggestions import Suggester
 from nrl_core.evaluation.outliers import outliers
 from nrl_core.evaluation.reconstruct import reconstruct
 from nrl_core.evaluation.splits import split_links
@@ -37,7 +38,7 @@ TASKS: dict[str, Callable[[Run], object]] = {
 }
 GRAPH_TASKS: dict[str, Callable[[Run], object]] = {
     "links": lambda run: score_links(split_links(run.data.graph, 0), run.vectors),
-    "new-links": lambda run: suggest_links(run.data.graph, run.vectors, "cosine"),
+    "new-links": lambda run: Suggester.of(run.data.graph, run.vectors, "combined", run.record).overall(),
     "reconstruct": lambda run: reconstruct(run.data.graph, run.vectors),
     "outliers": lambda run: outliers(run.data.graph, run.vectors, "cosine"),
 }

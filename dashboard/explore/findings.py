@@ -8,8 +8,7 @@ import streamlit as st
 from dashboard.explore.session import Session
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
-from nrl_core.evaluation.link_scorers import SCORERS
-from nrl_core.evaluation.links import BASELINE
+from nrl_core.evaluation.links import SCORERS, rankings
 from nrl_core.evaluation.outliers import outliers, why_no_outliers
 from nrl_core.runs import questions
 from nrl_core.runs.run import Run
@@ -55,8 +54,8 @@ class Findings:
         return self.session.asker.answer("link scores", questions.link_scores(self.run, self.scorer()))
 
     def new_links(self) -> Record | None:
-        scorer = BASELINE if st.session_state.get(RANKING) == RANKINGS[1] else self.scorer()
-        return self.session.asker.answer("new links", questions.new_links(self.run, scorer))
+        ranking = rankings(self.data.graph)[2 if st.session_state.get(RANKING) == RANKINGS[1] else 0]
+        return self.session.asker.answer("new links", questions.new_links(self.run, ranking))
 
     def link_count(self) -> int:
         """How many links to draw. By default, few enough that they stay a remark on the graph."""

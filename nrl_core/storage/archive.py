@@ -17,7 +17,8 @@ from nrl_core.datasets.files import open_file, reading_as
 from nrl_core.datasets.formats import run_file
 from nrl_core.datasets.formats.run_file import are_codes, are_numbers, require
 from nrl_core.errors import InputError
-from nrl_core.evaluation.link_scorers import SCORERS
+from nrl_core.evaluation.links import SCORERS
+from nrl_core.evaluation.links.ranker import Ranker
 from nrl_core.parameters import Value
 from nrl_core.runs.run import Run
 
@@ -106,4 +107,5 @@ def unpack(source: Any) -> Run:
     run = Run(FOREIGN_PREFIX + hashlib.sha256(file.content).hexdigest()[:32], data, record)
     with reading_as(file.name, run_file.KIND):
         _check_arrays(run, _checked_facts(run))
+        Ranker.of(run.record)
     return run

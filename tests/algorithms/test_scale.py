@@ -16,7 +16,8 @@ from nrl_core.backends import linalg, training
 from nrl_core.base import cores
 from nrl_core.base.options import TASKS
 from nrl_core.errors import InputError, NotApplicableError
-from nrl_core.evaluation import classify, cluster, link_scorers, pair_search
+from nrl_core.evaluation import classify, cluster
+from nrl_core.evaluation.links import scorers, vector_search
 from nrl_core.runs import experiment
 from nrl_core.runs.request import Request
 from nrl_core.sweeps.effort import quickest_first
@@ -76,9 +77,8 @@ def test_the_order_of_methods_follows_the_data(star):
 
 def test_a_hub_costs_adamic_adar_no_memory(star):
     pairs = np.array([[0, 1]] * 2000 + [[1, 2]])
-    scorer = link_scorers.AdamicAdar(star.graph)
-    assert peak_bytes(lambda: scorer.pairs(pairs)) < 2e7
-    assert scorer.pairs(pairs)[-2:] == pytest.approx([0, 1 / np.log(60_000)])
+    assert peak_bytes(lambda: scorers.adamic_adar(star.graph, pairs)) < 2e7
+    assert scorers.adamic_adar(star.graph, pairs)[-2:] == pytest.approx([0, 1 / np.log(60_000)])
 
 
 def test_fewer_steps_leave_the_result_as_it_was(monkeypatch):
@@ -98,10 +98,10 @@ def test_the_number_of_threads_changes_nothing(name, labelled, monkeypatch):
         (proximity, "BLOCK_ENTRIES", 10_000),
         (classify, "FEW_ROWS", 0),
         (cluster, "MOST_FITTED_ROWS", 100),
-        (pair_search, "MOST_EXACT_NODES", 100),
-        (pair_search, "REGION_NODES", 100),
-        (pair_search, "MOST_HEIGHT", 32),
-        (pair_search, "BLOCKS_PER_PIECE", 2),
+        (vector_search, "MOST_EXACT_NODES", 100),
+        (vector_search, "REGION_NODES", 100),
+        (vector_search, "MOST_HEIGHT", 32),
+        (vector_search, "BLOCKS_PER_PIECE", 2),
     ]:
         monkeypatch.setattr(module, constant, value)
     data = nrl.load("mutag" if name == "wl_kernel" else "communities")

@@ -8,10 +8,10 @@ from dashboard.explore.tabs import export, picking
 from dashboard.shared.charts import curves
 from dashboard.shared.text import literal
 from nrl_core.base.record import Record
-from nrl_core.evaluation.link_scorers import SCORERS
-from nrl_core.evaluation.links import MOST_SUGGESTIONS
+from nrl_core.evaluation.links import MOST_SUGGESTIONS, SCORERS
+from nrl_core.evaluation.links.table import link_table
+from nrl_core.evaluation.links.trial import Trial
 from nrl_core.evaluation.splits import unlinked_count, why_no_links
-from nrl_core.export.links import Trial, link_table
 from nrl_core.view.colouring import BLUE, VERMILION
 from nrl_core.view.messages import LinkSet
 
@@ -90,7 +90,7 @@ def _held_out(scores: Record) -> list[LinkSet]:
         column.plotly_chart(
             curves(lines, *titles, diagonal=name == "roc"), key=f"links:{name}", config=picking.CHART_CONFIG
         )
-    pairs, found = arrays["held_out_pairs"], arrays["link_found"]
+    pairs, found = arrays["held_out_pairs"], arrays.get("link_found", arrays.get("link_at_top"))
     st.caption(
         f"These {len(pairs):,} edges were hidden from a second training and then mixed with as many unlinked pairs. "
         "An edge counts as found when it scores in the better half."
