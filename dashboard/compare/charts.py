@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from dashboard.compare.markup import first_run, label
+from dashboard.compare.markup import label, opened
 from dashboard.shared.charts import framed
 from nrl_core import catalog
 from nrl_core.sweeps.standing import TIME, VALIDATION, Standing
@@ -18,7 +18,7 @@ LETTER, LINE, MARKER = 0.019, 0.042, 0.028
 """About the shares of the plot that a letter's width, a line's height and a marker take."""
 
 
-def curve(cells: Sequence[Standing], axis: str, score: str, best: Standing | None) -> go.Figure:
+def curve(cells: Sequence[Standing], axis: str, score: str, deciding: str | None, best: Standing | None) -> go.Figure:
     """The mean over seeds with a band of one standard deviation, and the same for the validation twin."""
     figure = go.Figure()
     for name, colour in ((VALIDATION + score, GREY), (score, BLUE)):
@@ -36,7 +36,7 @@ def curve(cells: Sequence[Standing], axis: str, score: str, best: Standing | Non
             mode="lines+markers",
             line={"color": colour, "width": 2.2, "dash": "solid" if name == score else "dot"},
             marker={"size": 9, "color": [ORANGE if cells[place] is best else colour for place in x]},
-            customdata=[[first_run(cells[place]), each] for place, each in zip(x, reach.tolist(), strict=True)],
+            customdata=[[opened(cells[place], deciding), each] for place, each in zip(x, reach.tolist(), strict=True)],
             hovertemplate="%{y:.3f} ± %{customdata[1]:.3f}<extra></extra>",
             unselected=UNDIMMED,
         )
@@ -62,7 +62,7 @@ def name_positions(x: np.ndarray, y: np.ndarray, titles: Sequence[str]) -> list[
     return positions
 
 
-def score_against_time(order: Sequence[Standing], score: str) -> go.Figure:
+def score_against_time(order: Sequence[Standing], score: str, deciding: str | None) -> go.Figure:
     figure, shown = go.Figure(), [each for each in order if each.values(score)]
     names = [str(each.cell.values["algorithm"]) for each in shown]
     x, y = (np.array([each.mean(name) for each in shown], dtype=float) for name in (TIME, score))
@@ -77,10 +77,10 @@ def score_against_time(order: Sequence[Standing], score: str) -> go.Figure:
                 mode="markers+text",
                 marker={"size": 11, "color": colour},
                 error_y={"array": [shown[place].deviation(score) or 0 for place in own], "width": 0, "color": colour},
-                text=[titles[place] * bool(positions[place]) for place in own],
+                text=[titles[place] if positions[place] else "" for place in own],
                 textposition=[positions[place] or "top center" for place in own],
                 cliponaxis=False,
-                customdata=[[first_run(shown[place]), titles[place]] for place in own],
+                customdata=[[opened(shown[place], deciding), titles[place]] for place in own],
                 hovertemplate="<b>%{customdata[1]}</b><br>%{y:.3f} in %{x:.2f} s<extra></extra>",
                 unselected=UNDIMMED,
             )

@@ -5,11 +5,13 @@ from html import escape
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard.compare.state import CompareState
+from dashboard.compare.state import CompareState, data_address
+from dashboard.compare.verdicts import Verdict
 from dashboard.explore.tabs.picking import CHART_CONFIG
 from dashboard.server import visitor
 from dashboard.shared import linked_view as linked
 from dashboard.shared import links
+from nrl_core import catalog
 from nrl_core.view.messages import Message
 
 FOLDER = "compare"
@@ -23,8 +25,11 @@ def feed(channel: str, message: Message) -> None:
     linked.feed(channel, message, FOLDER)
 
 
-def open_run(run_id: str) -> None:
-    links.open_run(visitor.store().open_run(run_id))
+def open_run(state: CompareState, run_id: str) -> None:
+    """With the data's own address, since a run does not say how its graph was generated."""
+    run, state.sent_to_explore = visitor.store().open_run(run_id), run_id
+    query = {"run": run.id, "algorithm": catalog.USUAL[run.data.level]}
+    st.switch_page(links.EXPLORE, query_params=query | data_address(state.choices))
 
 
 def sheet(state: CompareState, name: str, html: str) -> None:
@@ -36,7 +41,7 @@ def sheet(state: CompareState, name: str, html: str) -> None:
         on_compare_change=lambda: None,
     )
     if clicked.open:
-        open_run(str(clicked.open))
+        open_run(state, str(clicked.open))
     if clicked.compare:
         state.compare([str(run_id) for run_id in clicked.compare])
         st.rerun()
@@ -46,15 +51,16 @@ def heading(title: str, remark: str = "") -> None:
     st.html(f'<p class="cv-heading">{escape(title)}<span>{escape(remark)}</span></p>')
 
 
-def news(place: DeltaGenerator, before: str, stressed: str, after: str, below: str) -> None:
-    """The two lines above a batch's results."""
-    first = f"{escape(before)}<strong>{escape(stressed)}</strong>{escape(after)}"
-    place.html(f'<p class="cv-news">{first}<br><span>{escape(below)}</span></p>')
+def news(place: DeltaGenerator, verdict: Verdict) -> None:
+    first = f"{escape(verdict.before)}<strong>{escape(verdict.stressed)}</strong>{escape(verdict.after)}"
+    place.html(f'<p class="cv-news">{first}<br><span>{escape(verdict.below)}</span></p>')
 
 
-def clickable(figure: object, key: str) -> None:
+def clickable(state: CompareState, figure: object, name: str) -> None:
     """A chart whose markers open their runs."""
-    chart = st.plotly_chart(figure, key=key, on_select="rerun", selection_mode="points", config=CHART_CONFIG)
+    chart = st.plotly_chart(
+        figure, key=state.key(name), on_select="rerun", selection_mode="points", config=CHART_CONFIG
+    )
     for point in chart["selection"]["points"]:
         if "customdata" in point:
-            open_run(str(point["customdata"][0]))
+            open_run(state, str(point["customdata"][0]))

@@ -6,6 +6,7 @@ from html import escape
 from dashboard.compare import markup
 from dashboard.shared.text import shortened
 from nrl_core.parameters import Value
+from nrl_core.sweeps.contest import Contest
 from nrl_core.sweeps.plan import Plan
 from nrl_core.sweeps.standing import VALIDATION, Standing, seed_noise
 from nrl_core.sweeps.text import assignments, spelled
@@ -17,7 +18,8 @@ LEAST_RANGE_IN_DEVIATIONS = 4
 """The shades span at least this much, so that differences which seeds alone would give look faint."""
 
 
-def shaded(cells: Sequence[Standing], score: str) -> Face:
+def shaded(cells: Sequence[Standing], score: str, deciding: str | None) -> Face:
+    """The score, and under it the one that decides, each with its spread."""
     means = [mean for each in cells if (mean := each.mean(score)) is not None] or [0]
     span = max(max(means) - min(means), LEAST_RANGE_IN_DEVIATIONS * (seed_noise(cells, score) or 0), 1e-9)
 
@@ -25,8 +27,11 @@ def shaded(cells: Sequence[Standing], score: str) -> Face:
         mean = standing.mean(score)
         share = 0 if mean is None else 0.5 + (mean - (max(means) + min(means)) / 2) / span
         style = f"background: rgba(47,118,230,{0.05 + 0.6 * share:.2f})"
-        twin = markup.number(score, standing.mean(VALIDATION + score))
-        lines = [markup.spread(standing, score), twin and f"<i>validation</i> {twin}"]
+        lines = [markup.spread(standing, score)]
+        if deciding and standing.values(name := VALIDATION + deciding):
+            heading = "validation" if deciding == score else escape(markup.in_sentence(name))
+            figure = f"{markup.number(name, standing.mean(name))} {markup.spread(standing, name)}"
+            lines.append(f"<i>{heading}<br>{figure}</i>")
         small = "".join(f"<small>{line}</small>" for line in lines if line)
         return f"<b>{markup.number(score, mean) or '–'}</b>{small}", style
 
@@ -45,12 +50,16 @@ def tiles(
     plan: Plan,
     cells: Sequence[Standing],
     face: Face,
-    best: Standing | None,
+    deciding: str | None,
+    found: Contest | None,
     waiting: Callable[[Standing], str],
     *,
     ticks: bool = False,
 ) -> str:
     """The last axis runs across, and the first of two runs down."""
+
+    winner = found and found.winner
+    close = found.contenders if found and len(found.contenders) < len(found.ranked) else []
 
     def tile(standing: Standing) -> str:
         name, failure = assignments(standing.cell.values), standing.error
@@ -58,13 +67,13 @@ def tiles(
             text = escape(shortened(waiting(standing), 110))
             inner = f'<p class="{"cv-failed" if failure else ""}" title="{escape(failure)}">{text}</p>'
         else:
-            (content, style), about = face(standing), escape(f"Open {name} in Explore")
+            (content, style), about = face(standing), markup.opening(standing, deciding, name)
             content += f'<small class="cv-failed" title="{escape(failure)}">a seed failed</small>' if failure else ""
-            inner = (
-                f'<button data-open="{markup.first_run(standing)}" style="{style}" title="{about}">{content}</button>'
-            )
-            inner += markup.tick(standing, name) * ticks
-        return f'<div class="cv-tile{" cv-best" if standing is best else ""}">{inner}</div>'
+            run_id = markup.opened(standing, deciding)
+            inner = f'<button data-open="{run_id}" style="{style}" title="{about}">{content}</button>'
+            inner += markup.tick(standing, deciding, name) if ticks else ""
+        look = " cv-best" if standing is winner else " cv-contender" if standing in close else ""
+        return f'<div class="cv-tile{look}">{inner}</div>'
 
     def axis(name: str, value: Value, kind: str = "") -> str:
         return (

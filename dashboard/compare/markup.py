@@ -4,19 +4,21 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from dashboard.explore.scores import FIGURES
-from dashboard.shared.text import counted
-from nrl_core.sweeps.standing import TIME, VALIDATION, Standing, tied_with
+from nrl_core.sweeps.standing import TIME, VALIDATION, Standing
+
+PRECISIONS = {"combined_precision_at_k": "Top-link precision", "link_precision_at_k": "Embedding’s top-link precision"}
 
 
 def label(score: str) -> str:
     if score == TIME:
         return "Training time"
-    name = FIGURES[score.removeprefix(VALIDATION)].label
+    name = PRECISIONS.get(score.removeprefix(VALIDATION)) or FIGURES[score.removeprefix(VALIDATION)].label
     return f"Validation {name if name.isupper() else name[0].lower() + name[1:]}" if VALIDATION in score else name
 
 
 def in_sentence(score: str) -> str:
-    return label(score).replace("Validation", "validation")
+    name = label(score)
+    return name if name.isupper() else name[0].lower() + name[1:]
 
 
 def number(score: str, value: float | None) -> str:
@@ -29,18 +31,20 @@ def spread(standing: Standing, score: str) -> str:
     return "" if (deviation := standing.deviation(score)) is None else f"± {number(score, deviation)}"
 
 
-def ties(best: Standing, among: Sequence[Standing], score: str) -> str:
-    count = tied_with(best, among, score)
-    return f", level with {counted(count, 'other')}" if count else ""
+def opened(standing: Standing, deciding: str | None) -> str:
+    """The run that stands for a cell, in its thumbnail and when it is clicked."""
+    return standing.typical(deciding and VALIDATION + deciding)
 
 
-def first_run(standing: Standing) -> str:
-    return next(iter(standing.records))
+def opening(standing: Standing, deciding: str | None, name: str) -> str:
+    seed, count = standing.seed_of(opened(standing, deciding)), len(standing.records)
+    return escape(f"Open {name} in Explore" + (f": seed {seed}, the most typical of {count}" if count > 1 else ""))
 
 
-def tick(standing: Standing, name: str) -> str:
-    about = escape(f"Tick {name} to compare it")
-    return f'<input type="checkbox" data-tick="{first_run(standing)}" aria-label="{about}" title="{about}">'
+def tick(standing: Standing, deciding: str | None, name: str) -> str:
+    """It is known by its first seed, so that it stays ticked while further seeds change which is typical."""
+    about, ids = escape(f"Tick {name} to compare it"), (next(iter(standing.records)), opened(standing, deciding))
+    return f'<input type="checkbox" data-tick="{ids[0]}" value="{ids[1]}" aria-label="{about}" title="{about}">'
 
 
 def cell(main: str, small: str = "") -> str:

@@ -4,16 +4,18 @@ from html import escape
 
 import streamlit as st
 
-from dashboard.compare import charts, markup
+from dashboard.compare import charts, markup, verdicts
 from dashboard.compare.components import clickable, heading, news, sheet
 from dashboard.compare.state import CompareState
 from dashboard.compare.tracking import Tracker
+from dashboard.compare.verdicts import SAME_TERMS, method_title
 from dashboard.shared.text import counted
 from nrl_core import catalog
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.options import RunOptions
 from nrl_core.sweeps import plan, standing
-from nrl_core.sweeps.contest import Contest, contest
+from nrl_core.sweeps.contest import Contest
+from nrl_core.sweeps.effort import quickest_first
 from nrl_core.sweeps.standing import TIME, VALIDATION, Standing
 
 FINAL_SEEDS = 5
@@ -21,12 +23,21 @@ FINAL_SEEDS = 5
 
 def planned(state: CompareState, data: Dataset) -> plan.Plan:
     setup = state.choices
-    arguments = (RunOptions.parse(setup.options), setup.seeds["methods"], setup.finalists)
+    arguments = (RunOptions.parse(setup.options), setup.seeds["methods"], setup.finalists, setup.methods)
     return state.remembered("methods", lambda: plan.every_method(data, *arguments), arguments)
 
 
-def _title(cell: Standing) -> str:
-    return catalog.algorithms()[str(cell.cell.values["algorithm"])].info.title
+def choose(state: CompareState, data: Dataset) -> None:
+    setup, kinds = state.choices, catalog.algorithms()
+    names = state.remembered("quickest", lambda: quickest_first(data))
+    setup.methods = st.multiselect(
+        "Methods",
+        names,
+        [name for name in setup.methods if name in names],
+        lambda name: kinds[name].info.title,
+        key=state.key(f"methods:{names}"),
+        placeholder=f"All {len(names)} that fit",
+    )
 
 
 def _uses(cell: Standing) -> str:
@@ -37,35 +48,26 @@ def _uses(cell: Standing) -> str:
     return ", ".join((["features"] if has_features else []) + (["labels"] if request.method.supervised else []))
 
 
-def _verdict(found: Contest) -> str:
-    cases, others = counted(found.cases, f"validation {found.unit}"), len(found.contenders) - 1
-    if not others:
-        return f"It is clear of the rest: with {cases}, luck explains a gap of up to {found.margin:.3f}."
-    quickest = min(found.contenders, key=lambda each: each.mean(TIME) or 0)
-    return (
-        f"With {cases}, a gap under {found.margin:.3f} may be luck, so the {others + 1} shaded are too close to call. "
-        f"Of those, {_title(quickest)} is quickest."
-    )
-
-
 def offer_final(state: CompareState, tracker: Tracker) -> None:
     """Seeds for all cost several times as much, and only the top of the table needs them."""
     setup, found = state.choices, _standing(tracker, state.choices.score)[2]
     contenders = found.contenders if found else []
 
-    def choose(names: list[str], seeds: int) -> None:
+    def give_seeds(names: list[str], seeds: int) -> None:
         setup.finalists, setup.seeds["methods"], state.start_now = names, seeds, bool(names)
         state.edition += 1
 
     with st.sidebar:
         if setup.finalists:
             st.caption(f"The further seeds go to {counted(len(setup.finalists), 'method')} only.")
-            st.button("Give them to every method", on_click=choose, args=([], setup.seeds["methods"]), width="stretch")
+            st.button(
+                "Give them to every method", on_click=give_seeds, args=([], setup.seeds["methods"]), width="stretch"
+            )
         elif len(contenders) > 1 and setup.seeds["methods"] == 1 and not tracker.is_running:
             names = [str(each.cell.values["algorithm"]) for each in contenders]
             st.caption("One seed says nothing about how much a method varies.")
             label = f"Run the top {len(names)} with {FINAL_SEEDS} seeds"
-            st.button(label, on_click=choose, args=(names, FINAL_SEEDS), width="stretch")
+            st.button(label, on_click=give_seeds, args=(names, FINAL_SEEDS), width="stretch")
 
 
 def _standing(tracker: Tracker, score: str | None) -> tuple[str | None, list[Standing], Contest | None]:
@@ -74,32 +76,37 @@ def _standing(tracker: Tracker, score: str | None) -> tuple[str | None, list[Sta
     if (deciding := standing.deciding_score(data, cells, score)) is None:
         return None, [], None
     ranked = standing.ranked(data, cells, deciding)
-    return deciding, ranked, contest(data, ranked, deciding) if len(ranked) > 1 else None
+    return deciding, ranked, tracker.sweep.contest(deciding)
 
 
-def _leaderboard(tracker: Tracker, order: list[Standing], scores: list[str], close: list[Standing]) -> str:
+def headings(scores: list[str]) -> list[str]:
+    """A score and its validation twin are just "Validation" and "Test". Any other column says what it holds."""
+    if len(scores) == 3 and scores[0] == VALIDATION + scores[1]:
+        # The cluster scores of most methods are taken on every labelled row.
+        return ["Validation", markup.label(scores[1]) if scores[1] in ("nmi", "purity") else "Test", "Time"]
+    return ["Time" if each == TIME else markup.label(each) for each in scores]
+
+
+def _leaderboard(
+    tracker: Tracker, order: list[Standing], scores: list[str], deciding: str | None, close: list[Standing]
+) -> str:
     rows = []
     for cell in order:
-        name = escape(_title(cell))
+        name = escape(method_title(cell))
         if not cell.records:
             news = markup.words(escape(tracker.waiting(cell)), len(scores), "cv-failed" if cell.error else "")
             rows.append(f'<tr class="cv-quiet">{markup.words(name)}{news}</tr>')
             continue
-        name = f'{markup.tick(cell, _title(cell))}<button title="Open in Explore">{name}</button>'
+        about = markup.opening(cell, deciding, method_title(cell))
+        name = f'{markup.tick(cell, deciding, method_title(cell))}<button title="{about}">{name}</button>'
         name += f" <small>{_uses(cell)}</small>"
         name += f' <small class="cv-failed" title="{escape(cell.error)}">a seed failed</small>' if cell.error else ""
         figures = [markup.cell(markup.number(each, cell.mean(each)), markup.spread(cell, each)) for each in scores]
         look = "cv-close" if cell in close and len(close) > 1 else ""
-        rows.append(
-            f'<tr class="{look}" data-open="{markup.first_run(cell)}">{markup.words(name)}{"".join(figures)}</tr>'
-        )
-    twins = {each.removeprefix(VALIDATION): "Test" for each in scores if VALIDATION in each} | {TIME: "Time"}
-    # The cluster scores of most methods are taken on every labelled row.
-    twins = {name: heading for name, heading in twins.items() if name not in ("nmi", "purity")}
-    headings = ["Validation" if VALIDATION in each else twins.get(each) or markup.label(each) for each in scores]
-    return markup.table(
-        "Method, and what it uses besides edges", headings, [*rows, markup.baselines(order, scores)], "cv-tight"
-    )
+        run_id = markup.opened(cell, deciding)
+        rows.append(f'<tr class="{look}" data-open="{run_id}">{markup.words(name)}{"".join(figures)}</tr>')
+    rows.append(markup.baselines(order, scores))
+    return markup.table("Method, and what it uses besides edges", headings(scores), rows, "cv-tight")
 
 
 def results(state: CompareState, tracker: Tracker) -> None:
@@ -108,28 +115,17 @@ def results(state: CompareState, tracker: Tracker) -> None:
     deciding, ranked, found = _standing(tracker, score)
     order = ranked + [each for each in cells if each not in ranked]
     shown = next(iter(standing.headline_scores(data, cells)), TIME) if score == TIME else score
-    terms = "Each has its default settings, and all have the same splits."
-    if len(ranked) > 1 and deciding:
-        lead = f" leads{' so far' if tracker.is_running else ''} on {markup.in_sentence(VALIDATION + deciding)}"
-        news(
-            words,
-            "",
-            _title(ranked[0]),
-            lead + markup.ties(ranked[0], cells, deciding),
-            _verdict(found) if found else terms,
-        )
-    else:
-        news(words, "", f"{len(cells)} methods fit {data.card.title}.", " The quickest go first.", terms)
+    news(words, verdicts.of_methods(tracker.sweep, found))
 
     left, right = st.container(key="leaderboard").columns([6, 5], gap="medium")
     with left:
         scores = ([f"{VALIDATION}{deciding}"] if deciding else []) + ([shown] if shown != TIME else []) + [TIME]
-        sheet(state, "leaderboard", _leaderboard(tracker, order, scores, found.contenders if found else []))
-        st.caption(terms + (" The test scores play no part in the order." if deciding else ""))
+        sheet(state, "leaderboard", _leaderboard(tracker, order, scores, deciding, found.contenders if found else []))
+        st.caption(SAME_TERMS + (" The test scores play no part in the order." if deciding else ""))
     with right:
         if len(tracker.sweep) > 1:
             heading("Score against time", "click a method to open it, or tick several to compare them")
-            clickable(charts.score_against_time(order, shown), state.key("against-time"))
+            clickable(state, charts.score_against_time(order, shown, deciding), "against-time")
         elif not tracker.is_running and st.button("Try every method", type="primary", icon=":material/play_arrow:"):
             state.start_now = True
             st.rerun()

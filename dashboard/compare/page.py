@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.compare import methods, picks, side_by_side, starters, sweep, sweep_setup
-from dashboard.compare.state import MODES, SEEDS, CompareState, Setup
+from dashboard.compare.state import MODES, SEEDS, CompareState, Setup, data_address
 from dashboard.compare.tracking import Tracker, running_address
 from dashboard.explore import sidebar
 from dashboard.server import visitor
@@ -19,20 +19,20 @@ from nrl_core.base.dataset import Dataset
 from nrl_core.errors import InputError, StoreError
 
 
-def _first_address() -> dict[str, str]:
-    """With no address, the page opens on work that is under way, or else on the data that Explore shows."""
-    if found := running_address():
-        return found
-    if explore := st.session_state.get("explore"):
-        data, settings = explore.choices.data, explore.choices.data_settings[explore.choices.data]
-        return {"data": data} | {f"data.{name}": str(value) for name, value in settings.items()}
-    return {}
+def _in_explore() -> tuple[dict[str, str], str]:
+    """The address of the data that Explore shows, and the id of its run."""
+    explore = st.session_state.get("explore")
+    return (data_address(explore.choices), explore.run.id if explore.run else "") if explore else ({}, "")
 
 
 def _follow_address(state: CompareState) -> None:
+    """With no address, the page opens on work that is under way, or else on what Explore shows."""
+    data, run_id = _in_explore()
     if (query := state.address.new()) is None:
-        return
-    state.choices, problems = Setup.from_address(query or _first_address())
+        return state.follow(data, run_id) if data else None
+    state.followed = data, run_id
+    state.choices, problems = Setup.from_address(query or running_address() or data)
+    state.paper = query.get("paper", "")
     state.edition, state.data, state.is_fresh = state.edition + 1, None, True
     if state.choices.runs and "data" not in query:
         try:
@@ -48,7 +48,7 @@ def _open_data(state: CompareState) -> Dataset:
     data = sources.open_data(setup.data, setup.data_settings[setup.data])
     if data is not state.data:
         if state.data and state.data.digest != data.digest:
-            setup.runs, setup.finalists, state.is_fresh = [], [], True
+            setup.runs, setup.methods, setup.finalists, state.is_fresh = [], [], [], True
         state.data, state.opened = data, {}
         if catalog.algorithms()[setup.algorithm].info.level != data.level:
             setup.algorithm = catalog.USUAL[data.level]
@@ -61,11 +61,14 @@ def _choose_seeds(state: CompareState) -> None:
 
 
 def _runs(state: CompareState, data: Dataset, tools: DeltaGenerator) -> None:
-    saved = picks.saved_on(data)
+    if (asked := state.paper) and asked in picks.with_paper_preset(state, data):
+        picks.beside_paper(state, data, asked)
+    state.paper, saved = "", picks.saved_on(data)
     with st.sidebar:
         picks.choose(state, data, saved)
         _choose_seeds(state)
     picks.open_picked(state, data, saved)
+    picks.start_waiting(state)
     if len(state.choices.runs) < 2:
         return starters.show(state, data)
     tracker = side_by_side.further_seeds(state, data, saved)
@@ -83,6 +86,9 @@ def _batch(state: CompareState, data: Dataset, tools: DeltaGenerator) -> None:
             sweep_setup.ready_made(state, data)
         with st.sidebar:
             sweep_setup.choose(state, data)
+    else:
+        with st.sidebar:
+            methods.choose(state, data)
     with st.sidebar:
         with st.expander("Held-out labels and edges", type="compact"):
             sidebar.scoring_options(state, data)

@@ -1,6 +1,5 @@
 """Which runs stand side by side: saved ones, and new ones that the page trains."""
 
-from collections import Counter
 from collections.abc import Mapping
 from html import escape
 from typing import Any
@@ -10,6 +9,7 @@ import streamlit as st
 from dashboard.compare.state import LETTERS, CompareState
 from dashboard.server import visitor
 from dashboard.server.jobs import scheduler
+from dashboard.shared.choosing import distinct
 from dashboard.shared.text import literal, shortened
 from nrl_core import catalog
 from nrl_core.base.dataset import Dataset
@@ -22,6 +22,8 @@ from nrl_core.runs.imported import method_title
 from nrl_core.runs.request import Request
 from nrl_core.runs.run import Run
 from nrl_core.sweeps.text import assignments
+
+PAPER = {"preset": "paper"}
 
 
 def saved_on(data: Dataset) -> dict[str, Record]:
@@ -36,8 +38,15 @@ def settings_of(facts: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in changed_settings(facts).items() if (name, value) != ("seed", 0)}
 
 
+def _is_as_in_paper(facts: Mapping[str, Any]) -> bool:
+    kind = catalog.algorithms().get(facts["algorithm"])
+    preset = kind.info.presets.get("paper") if kind else None
+    return bool(preset) and all(facts["parameters"].get(name) == value for name, value in (preset or {}).items())
+
+
 def title_of(facts: Mapping[str, Any]) -> str:
-    return shortened(facts.get("name") or method_title(facts["algorithm"]), 28)
+    title = method_title(facts["algorithm"]) + (" (paper)" if _is_as_in_paper(facts) else "")
+    return shortened(facts.get("name") or title, 28)
 
 
 def _latest_two(saved: Mapping[str, Record]) -> list[str]:
@@ -53,9 +62,33 @@ def _latest_two(saved: Mapping[str, Record]) -> list[str]:
 
 
 def train(state: CompareState, requests: list[Request], beside: list[str]) -> None:
-    for request in requests:
-        state.trainings[request.id] = request, scheduler().run(visitor.store(), request)
+    state.trainings |= {request.id: (request, None) for request in requests}
     state.compare(list(dict.fromkeys([*beside, *(request.id for request in requests)])))
+
+
+def start_waiting(state: CompareState) -> None:
+    """On a shared server, a run beyond the visitor's limit starts once one of her others has ended."""
+    store = visitor.store()
+    for run_id, (request, job) in state.trainings.items():
+        if job is None:
+            under_way = scheduler().trainings(store.owner)
+            if run_id in under_way or scheduler().has_room(store.owner):
+                state.trainings[run_id] = request, scheduler().run(store, request)
+            else:
+                state.asker.awaited += under_way.values()
+
+
+def with_paper_preset(state: CompareState, data: Dataset) -> list[str]:
+    def fits(name: str) -> bool:
+        methods = [catalog.algorithm(name, settings, data) for settings in ({}, PAPER)]
+        return methods[0] != methods[1] and not any(catalog.why_unfit(method, data) for method in methods)
+
+    kinds = catalog.algorithms()
+    return state.remembered("papers", lambda: [n for n in kinds if "paper" in kinds[n].info.presets and fits(n)])
+
+
+def beside_paper(state: CompareState, data: Dataset, algorithm: str) -> None:
+    train(state, [Request.checked(data, algorithm, settings) for settings in ({}, PAPER)], [])
 
 
 def _options(state: CompareState) -> RunOptions:
@@ -85,17 +118,31 @@ def _add_a_method(state: CompareState, data: Dataset) -> None:
     )
 
 
+def _offer_paper(state: CompareState, data: Dataset) -> None:
+    key, kinds = state.key("paper"), catalog.algorithms()
+    if names := with_paper_preset(state, data):
+        st.selectbox(
+            "Our defaults beside the paper’s",
+            names,
+            None,
+            lambda name: kinds[name].info.title,
+            key=key,
+            on_change=lambda: beside_paper(state, data, st.session_state[key]),
+            placeholder="Our defaults beside the paper’s",
+            label_visibility="collapsed",
+        )
+
+
 def _add_a_saved_run(state: CompareState, others: Mapping[str, Record]) -> None:
     names = {run_id: " · ".join(filter(None, _words(record.facts))) for run_id, record in others.items()}
-    key, counts = state.key("add-saved"), Counter(names.values())
+    key, names = state.key("add-saved"), distinct(names)
     is_closed = not names or len(state.choices.runs) >= len(LETTERS)
     with st.popover("Add a saved run", width="stretch", disabled=is_closed, key=state.key("saved")):
         st.selectbox(
             "Saved runs, newest first",
             list(names),
             None,
-            # The box tells its options apart by their text alone.
-            lambda run_id: names[run_id] + (f" ({run_id[:4]})" if counts[names[run_id]] > 1 else ""),
+            names.__getitem__,
             key=key,
             on_change=lambda: state.compare([*state.choices.runs, st.session_state[key]]),
             placeholder="Choose, or type to search",
@@ -139,12 +186,14 @@ def choose(state: CompareState, data: Dataset, saved: Mapping[str, Record]) -> N
         _line(state, letter, run_id, facts.get(run_id))
     _add_a_saved_run(state, {run_id: record for run_id, record in saved.items() if run_id not in known})
     _add_a_method(state, data)
+    _offer_paper(state, data)
 
 
 def open_picked(state: CompareState, data: Dataset, saved: Mapping[str, Record]) -> None:
     """Keep the picked runs that are saved in `state.opened`, and stop training those that were taken away."""
     for run_id in state.trainings.keys() - set(state.choices.runs):
-        state.trainings.pop(run_id)[1].stop()
+        if job := state.trainings.pop(run_id)[1]:
+            job.stop()
     opened = {}
     for run_id in filter(saved.__contains__, state.choices.runs):
         if run_id in state.opened:

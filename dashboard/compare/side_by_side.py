@@ -79,6 +79,8 @@ def _pictures(state: CompareState, data: Dataset, runs: Mapping[str, Run]) -> li
             request, job = state.trainings.get(run_id, (None, scheduler().job(visitor.store().owner, run_id)))
             title, caption = picks.title_of(request.description) if request else "", ""
             waiting = (job and (job.result.unsaved if job.result else job.error)) or "This run is not saved here."
+            if request and not job:
+                waiting = "Waiting for your other trainings: this server allows only so many at a time."
             # A run that was saved since the store was read calls for another pass too.
             if job and (job.state == "running" or visitor.store().run_folder(run_id).exists()):
                 waiting = "Training…"
@@ -114,7 +116,9 @@ def _choose_pair(state: CompareState, letters: str) -> tuple[str, str]:
     box: Callable[..., Any] = partial(st.selectbox, label_visibility="collapsed", width=66)
     first = box("From run", list(letters), key=state.key(f"from:{letters}"))
     st.markdown("→", width="content")
-    return first, box("To run", list(letters.replace(first, "")), key=state.key(f"to:{letters}"))
+    others, by_id = list(letters.replace(first, "")), dict(zip(state.choices.runs, letters, strict=True))
+    index = others.index(by_id[state.newest]) if by_id.get(state.newest) in others else 0
+    return first, box("To run", others, index, key=state.key(f"to:{letters}:{state.newest}"))
 
 
 def _split_warning(state: CompareState, runs: Mapping[str, Run]) -> list[str]:

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard.compare.picks import train
+from dashboard.compare.picks import PAPER, train, with_paper_preset
 from dashboard.compare.state import CompareState
 from dashboard.shared.text import literal
 from nrl_core import catalog
@@ -40,6 +40,16 @@ STARTERS: dict[str, tuple[str, list[Recipe]]] = {
 }
 
 
+def _paper_starter(state: CompareState, data: Dataset) -> dict[str, tuple[str, list[Recipe]]]:
+    """For the method that Explore shows, or else the usual one."""
+    explore, offered = st.session_state.get("explore"), with_paper_preset(state, data)
+    wishes = [*([explore.choices.algorithm] if explore else []), catalog.USUAL[data.level], *offered]
+    if (name := next((each for each in wishes if each in offered), None)) is None:
+        return {}
+    about = f"{catalog.algorithms()[name].info.title} with our defaults, and with the settings of its paper."
+    return {"Ours, or the paper’s": (about, [(name, {}), (name, PAPER)])}
+
+
 def show(state: CompareState, data: Dataset) -> None:
     def begin(recipes: list[Recipe]) -> None:
         train(state, [Request.checked(data, name, settings) for name, settings in recipes], [])
@@ -51,7 +61,7 @@ def show(state: CompareState, data: Dataset) -> None:
         "Add runs in the sidebar, or train one of these comparisons now."
     )
     with st.container(horizontal=True):
-        for title, (about, recipes) in STARTERS.items():
+        for title, (about, recipes) in (STARTERS | _paper_starter(state, data)).items():
             if not any(catalog.why_unfit(catalog.algorithm(*recipe, data), data) for recipe in recipes):
                 with st.container(border=True, width=244, height="stretch", vertical_alignment="distribute"):
                     st.markdown(f"**{title}**  \n:gray[{about}]")

@@ -10,9 +10,11 @@ from dashboard.explore.choices import Choices, Values
 from dashboard.explore.session import Kept, Session
 from nrl_core import catalog
 from nrl_core.base.options import RunOptions
+from nrl_core.base.record import Record
 from nrl_core.errors import InputError
 from nrl_core.jobs.job import Job
 from nrl_core.parameters import Parameter, Parameters, number
+from nrl_core.runs.questions import Question
 from nrl_core.runs.request import Request
 from nrl_core.runs.run import Run
 from nrl_core.sweeps.text import spelled
@@ -43,19 +45,20 @@ class Setup(Choices):
     score: str = ""
     finalists: list[str] = field(default_factory=list)
     """The only methods that get further seeds on the leaderboard, if any are named."""
+    methods: list[str] = field(default_factory=list)
+    """The only methods on the leaderboard, if any are named."""
 
     def address(self, training: Values) -> dict[str, str]:
         """Only what the open mode uses, and of the settings only those that were changed."""
         declared = RunOptions.declared()
-        query: dict[str, Any] = {"mode": self.mode, "data": self.data, "seeds": self.seeds[self.mode]}
-        query |= {f"data.{name}": value for name, value in self.data_settings[self.data].items()}
+        query: dict[str, Any] = {"mode": self.mode, **data_address(self), "seeds": self.seeds[self.mode]}
         if self.mode == "runs":
             declared = {}
             query |= {"runs": ",".join(self.runs), "view": self.projection, "view.colour": self.colour}
         else:
             query["score"] = self.score
         if self.mode == "methods":
-            query["finalists"] = ",".join(self.finalists)
+            query |= {"methods": ",".join(self.methods), "finalists": ",".join(self.finalists)}
         if self.mode == "sweep":
             declared |= catalog.algorithms()[self.algorithm].declared()
             query["algorithm"] = self.algorithm
@@ -71,7 +74,10 @@ class Setup(Choices):
         setup.mode = query["mode"] if query.get("mode") in MODES else setup.mode
         setup.runs = list(dict.fromkeys(re.findall(r"[a-z0-9-]{16,64}", query.get("runs", ""))))[: len(LETTERS)]
         setup.score = query.get("score", "")
-        setup.finalists = [name for name in query.get("finalists", "").split(",") if name in catalog.algorithms()]
+        setup.methods, setup.finalists = (
+            [name for name in query.get(key, "").split(",") if name in catalog.algorithms()]
+            for key in ("methods", "finalists")
+        )
         try:
             setup.seeds[setup.mode] = Repeats.parse({"seeds": query.get("seeds", setup.seeds[setup.mode])}).seeds
         except InputError as error:
@@ -87,15 +93,29 @@ def _exact(value: Any) -> str:
     return repr(value) if isinstance(value, float) else spelled(value)
 
 
+def data_address(choices: Choices) -> dict[str, str]:
+    settings = choices.data_settings[choices.data]
+    return {"data": choices.data} | {f"data.{name}": _exact(value) for name, value in settings.items()}
+
+
 @dataclass
 class CompareState(Session):
     choices: Setup = field(default_factory=Setup)
     opened: dict[str, Run] = field(default_factory=dict)
     """The picked runs that have been read from the store."""
-    trainings: dict[str, tuple[Request, Job[Run]]] = field(default_factory=dict)
-    """The picked runs that this page had to train."""
+    trainings: dict[str, tuple[Request, Job[Run] | None]] = field(default_factory=dict)
+    """The picked runs that this page has to train. One has no job while the visitor's others fill her limit."""
+    neighbourhoods: dict[str, Question | Record] = field(default_factory=dict)
+    """By run id, for the seeds of the pair on show."""
+    followed: tuple[dict[str, str], str] = field(default_factory=lambda: ({}, ""))
+    """The data's address and the run's id that Explore showed when this page last looked."""
+    sent_to_explore: str = ""
+    newest: str = ""
+    """The run that came from Explore last, which the first is compared with."""
     is_fresh: bool = True
     """Whether nothing has been picked on this data yet, so that the page may choose."""
+    paper: str = ""
+    """The method that an address asks to see beside its paper's settings."""
     start_now: bool = False
     seeded: set[str] = field(default_factory=set)
     """The further seeds that the page has asked for by itself. It asks once, so that Stop holds."""
@@ -110,3 +130,19 @@ class CompareState(Session):
     def compare(self, run_ids: list[str]) -> None:
         self.choices.mode, self.choices.runs, self.is_fresh = "runs", run_ids[: len(LETTERS)], False
         self.edition += 1
+
+    def follow(self, data: dict[str, str], run_id: str) -> None:
+        """Take up what has changed in Explore since the last visit. A run that this page opened there is no news."""
+        (old_data, old_run), self.followed, setup = self.followed, (data, run_id), self.choices
+        if run_id and run_id == self.sent_to_explore:
+            return
+        has_new_run = run_id not in ("", old_run)
+        if (data != old_data or has_new_run) and data != data_address(setup):
+            theirs = Choices.from_address(data)[0]
+            setup.data, setup.data_settings[theirs.data] = theirs.data, theirs.data_settings[theirs.data]
+            self.edition += 1
+        if has_new_run and run_id not in setup.runs:
+            if setup.runs:
+                setup.runs, self.newest = [*setup.runs[1 - len(LETTERS) :], run_id], run_id
+            else:
+                self.is_fresh = True

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.compare import charts, grids, markup
+from dashboard.compare import charts, grids, markup, verdicts
 from dashboard.compare.components import clickable, heading, news, sheet
 from dashboard.compare.state import CompareState
 from dashboard.compare.tracking import Tracker
@@ -19,13 +19,11 @@ from nrl_core.runs.replay import principal_view
 from nrl_core.runs.run import Run
 from nrl_core.sweeps import plan, standing
 from nrl_core.sweeps.standing import VALIDATION, Standing
-from nrl_core.sweeps.text import assignments
 from nrl_core.view import colouring as paint
 from nrl_core.view.playback import run_frames
 from nrl_core.view.thumbnail import thumbnail
 
 MOST_VALUES = 8
-SIGNIFICANT = 0.05
 
 
 def planned(state: CompareState, data: Dataset) -> plan.Plan:
@@ -51,43 +49,24 @@ class Thumbnails:
     def _read(self, run_id: str) -> Run:
         return Run(run_id, self._data, Record.read(visitor.store().run_folder(run_id), optional=("frames",)))
 
-    def __call__(self, cell: Standing) -> tuple[str, str]:
-        if (run_id := markup.first_run(cell)) not in self._drawn:
+    def face(self, deciding: str | None, cell: Standing) -> tuple[str, str]:
+        if (run_id := markup.opened(cell, deciding)) not in self._drawn:
             points = facing_alike([self._first, run_frames(self._read(run_id), 2, None)[-1]])[1]
             self._drawn[run_id] = thumbnail(points, self.colouring)
-        return self._drawn[run_id], ""
-
-
-def _verdict(cells: list[Standing], score: str) -> str:
-    noise, chance = standing.seed_noise(cells, score), standing.chance_of_seeds_alone(cells, score)
-    means = [mean for each in cells if (mean := each.mean(score)) is not None]
-    if len(means) < 2:
-        return ""
-    if noise is None or chance is None:
-        return "With one seed each, a difference may be luck."
-    gap, reach = (markup.number(score, value) for value in (max(means) - min(means), noise))
-    found = "The settings matter" if chance < SIGNIFICANT else "It could be just the seed"
-    return f"{found}: the cells span {gap}, and seeds vary by ± {reach}."
+        seed = f'<small class="cv-seed">seed {cell.seed_of(run_id)}</small>' if len(cell.records) > 1 else ""
+        return self._drawn[run_id] + seed, ""
 
 
 def results(state: CompareState, tracker: Tracker) -> None:
     cells, grid, data = tracker.sweep.cells, tracker.plan, tracker.plan.data
-    first = next((markup.first_run(each) for each in cells if each.records), None)
+    first = next((run_id for each in cells for run_id in each.records), None)
     words, score = tracker.top_bar(f"{state.choices.algorithm} sweep")
     deciding = standing.deciding_score(data, cells, score)
-    # A cell that was saved earlier is not the best of a sweep that has yet to start.
-    has_rivals = sum(bool(each.records) for each in cells) >= min(2, len(cells))
-    best = tracker.sweep.best_cell(deciding) if has_rivals else None
-    if best and deciding:
-        lead = f"Best{' so far' if tracker.is_running else ''} on {markup.in_sentence(VALIDATION + deciding)}: "
-        news(words, lead, assignments(best.cell.values), markup.ties(best, cells, deciding), _verdict(cells, score))
-    elif first and has_rivals:
-        news(words, "This data has nothing to hold out, so no setting is called best.", "", "", _verdict(cells, score))
-    else:
-        title = f"{catalog.algorithms()[state.choices.algorithm].info.title} on {data.card.title}"
-        news(words, "", title, "", "The first results are on their way." if tracker.is_running else "Press Start.")
+    found = tracker.sweep.contest(deciding)
+    title = f"{catalog.algorithms()[state.choices.algorithm].info.title} on {data.card.title}"
+    news(words, verdicts.of_sweep(tracker.sweep, title, score, is_running=tracker.is_running))
 
-    tiles = partial(grids.tiles, grid, cells, best=best, waiting=tracker.waiting)
+    tiles = partial(grids.tiles, grid, cells, deciding=deciding, found=found, waiting=tracker.waiting)
     left, right = st.columns((5, 7), gap="medium") if len(grid.axes) > 1 else (st.container(), st.container())
     with left:
         held_out = any(each.values(VALIDATION + score) for each in cells)
@@ -95,10 +74,12 @@ def results(state: CompareState, tracker: Tracker) -> None:
         remarks += ["mean ± deviation over seeds"] if state.choices.seeds["sweep"] > 1 else []
         if len(grid.axes) > 1:
             heading(markup.label(score) if first else "Scores", ", ".join(remarks))
-            sheet(state, "heat", tiles(grids.shaded(cells, score)))
+            sheet(state, "heat", tiles(grids.shaded(cells, score, deciding)))
         elif first:
-            clickable(charts.curve(cells, next(iter(grid.axes)), score, best), state.key("curve"))
+            curve = charts.curve(cells, next(iter(grid.axes)), score, deciding, found.winner if found else None)
+            clickable(state, curve, "curve")
     with right:
-        heading("Embeddings", "click one to open it in Explore, or tick several to compare them")
-        face = state.remembered("thumbnails", lambda: Thumbnails(data, first), first) if first else lambda _: ("", "")
-        sheet(state, "thumbnails", tiles(face, ticks=True))
+        which = "each cell’s most typical seed; " if any(len(each.records) > 1 for each in cells) else ""
+        heading("Embeddings", f"{which}click to open, or tick several to compare")
+        drawn = state.remembered("thumbnails", lambda: Thumbnails(data, first), first) if first else None
+        sheet(state, "thumbnails", tiles(partial(drawn.face, deciding) if drawn else lambda _: ("", ""), ticks=True))

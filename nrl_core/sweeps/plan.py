@@ -98,10 +98,18 @@ def grid(
 
 
 def every_method(
-    data: Dataset, options: RunOptions | None = None, seeds: int = 1, finalists: Collection[str] = ()
+    data: Dataset,
+    options: RunOptions | None = None,
+    seeds: int = 1,
+    finalists: Collection[str] = (),
+    only: Collection[str] = (),
 ) -> Plan:
-    """Each method that fits the data, with its defaults, the quickest first. Any `finalists` alone get the seeds."""
-    names = quickest_first(data)
+    """Each method that fits the data, or `only` some, with its defaults and the quickest first.
+
+    Any `finalists` alone get the seeds.
+    """
+    fitting = quickest_first(data)
+    names = [name for name in fitting if name in only] or fitting
     _require_size(len(names), seeds)
     counts = {name: seeds if name in finalists or not finalists else 1 for name in names}
     cells = [Cell({"algorithm": n}, with_seeds(Request.checked(data, n, {}, options), counts[n])) for n in names]

@@ -10,6 +10,7 @@ from nrl_core.jobs.executors import running
 from nrl_core.runs.run import Run
 from nrl_core.storage.store import Store
 from nrl_core.sweeps import standing
+from nrl_core.sweeps.contest import Contest, contest
 from nrl_core.sweeps.plan import Plan
 from nrl_core.sweeps.standing import TIME, VALIDATION, Standing
 
@@ -41,16 +42,26 @@ class Sweep(Sequence[Run]):
         """The `parameters`, `seed` and `error` of each run that gave nothing."""
         return [{name: row[name] for name in ("parameters", "seed", "error")} for row in self.rows if row["error"]]
 
-    def best_cell(self, score: str | None = None) -> Standing | None:
-        score = score or standing.deciding_score(self.plan.data, self.cells)
-        order = standing.ranked(self.plan.data, self.cells, score.removeprefix(VALIDATION)) if score else []
-        return order[0] if order else None
+    @property
+    def is_complete(self) -> bool:
+        """Whether every run is saved or has failed."""
+        return sum(bool(row["id"]) for row in self.rows) == len(self.plan.requests)
+
+    def _ranked(self, score: str | None) -> tuple[str, list[Standing]]:
+        name = (score or standing.deciding_score(self.plan.data, self.cells) or "").removeprefix(VALIDATION)
+        return name, standing.ranked(self.plan.data, self.cells, name)
+
+    def contest(self, score: str | None = None) -> Contest | None:
+        """Which cells cannot be told from the best, and the `winner` if there is one."""
+        name, ranked = self._ranked(score)
+        return contest(self.plan.data, ranked, name)
 
     def best(self, score: str | None = None) -> Run:
-        """The first seed of the cell with the highest mean validation score: accuracy, or else link AUC, by default."""
-        if cell := self.best_cell(score):
-            return self._store.open_run(next(iter(cell.records)))
-        raise InputError(f"No run of this sweep has a validation {score or 'score'} to choose by.")
+        """A typical seed of the cell with the highest mean validation score: by default accuracy, or else link AUC."""
+        name, ranked = self._ranked(score)
+        if not ranked:
+            raise InputError(f"No run of this sweep has a validation {score or 'score'} to choose by.")
+        return self._store.open_run(ranked[0].typical(VALIDATION + name))
 
     def to_frame(self) -> pd.DataFrame:
         """A row per run: its values, seed, scores, times, id and any error."""

@@ -14,6 +14,8 @@ from nrl_core.sweeps.plan import Cell, Plan
 
 TIME = "training_seconds"
 VALIDATION = "validation_"
+TOP_PRECISIONS = ("combined_precision_at_k", "link_precision_at_k")
+"""Of the list that the page shows by default, and of the embedding's own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,17 @@ class Standing:
         """The sample standard deviation over seeds. One seed has none."""
         return stdev(values) if len(values := self.values(name)) > 1 else None
 
+    def typical(self, name: str | None) -> str:
+        """The id of the seed whose score is nearest to the mean; the lowest seed among equals."""
+        mean = self.mean(name) if name else None
+        if name is None or mean is None:
+            return next(iter(self.records))
+        scored = {run_id: record.scores[name] for run_id, record in self.records.items() if name in record.scores}
+        return min(scored, key=lambda run_id: round(abs(scored[run_id] - mean), 9))
+
+    def seed_of(self, run_id: str) -> int:
+        return int(self.records[run_id].facts["options"]["seed"])
+
 
 def standings(plan: Plan, store: Store, failures: Mapping[str, str]) -> list[Standing]:
     found = []
@@ -56,6 +69,11 @@ def headline_scores(data: Dataset, among: Sequence[Standing]) -> list[str]:
     return [name for name in names if any(standing.values(name) for standing in among)]
 
 
+def choosable_scores(data: Dataset, among: Sequence[Standing]) -> list[str]:
+    """The main scores, and the precisions at the top of the predicted links."""
+    return headline_scores(data, among) + [name for name in TOP_PRECISIONS if any(each.values(name) for each in among)]
+
+
 def deciding_score(data: Dataset, among: Sequence[Standing], wanted: str | None = None) -> str | None:
     """`wanted` if it has a validation twin, or else the first main score that has. None if nothing was held out."""
     names = ([wanted] if wanted else []) + headline_scores(data, among)
@@ -67,12 +85,6 @@ def ranked(data: Dataset, among: Sequence[Standing], score: str) -> list[Standin
     names = [VALIDATION + name for name in (score, *headline_scores(data, among))]
     scored = [standing for standing in among if standing.values(names[0])]
     return sorted(scored, key=lambda standing: [-round(standing.mean(name) or 0, 9) for name in names])
-
-
-def tied_with(best: Standing, among: Sequence[Standing], score: str) -> int:
-    """How many other cells have the same mean validation score."""
-    top, means = best.mean(VALIDATION + score), [each.mean(VALIDATION + score) for each in among if each is not best]
-    return sum(top is not None and mean is not None and abs(mean - top) < 1e-9 for mean in means)
 
 
 def seed_noise(among: Sequence[Standing], score: str) -> float | None:

@@ -37,12 +37,10 @@ def test_a_sweep_opens_its_cells_and_two_of_them_share_a_lasso(page, server, exp
     expect(page.locator(".cv-tile svg")).to_have_count(9)
 
     with page.expect_download() as download:
-        explorer.press("CSV")
+        page.get_by_role("link", name="CSV").click()
     rows = list(csv.DictReader(download.value.path().read_text().splitlines()))
-    best = {row["id"]: float(row["validation_link_auc"]) for row in rows}
-    assert len(best) == 9 and best[page.locator(".cv-best button").first.get_attribute("data-open")] == max(
-        best.values()
-    )
+    assert len({row["id"] for row in rows}) == 9
+    expect(page.locator(".cv-news")).to_contain_text("No clear best")
 
     page.get_by_title("Open p = 4, q = 0.25 in Explore").last.click()
     explorer.finished()

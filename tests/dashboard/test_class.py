@@ -14,7 +14,7 @@ from nrl_core.storage.store import Store
 from tests.support.visitors import Visitor, serving_a_class
 
 pytestmark = pytest.mark.xdist_group("class")
-LIMITS = "tabs=2,upload_mb=1,nodes=500,sweep_runs=4,absence_seconds=3"
+LIMITS = "tabs=2,upload_mb=1,nodes=500,sweep_runs=4,trainings=2,absence_seconds=3"
 QUICK = "data=les-miserables&algorithm=node2vec"
 ENDLESS = "data=digits&algorithm=node2vec&walks_per_node=80&epochs=10"
 EDGES = "source,target\n" + "".join(f"secret{n},secret{(n * step + 1) % 20}\n" for n in range(20) for step in (1, 3))
@@ -169,7 +169,7 @@ def test_nothing_names_a_file_on_the_server_or_makes_it_fetch(server, tmp_path):
 def test_each_limit_of_the_page_has_its_sentence(server):
     visitor = Visitor(server)
     with visitor.tab("mode=sweep&data=karate&seeds=1", "compare") as sweep, visitor.tab(page="data") as tab:
-        assert "That is 9 runs to train, and this server allows 4" in sweep.press("Start").text
+        assert "trains 4 runs at a time, and 9 are left" in sweep.text
         with visitor.tab() as third:
             assert "too many tabs open here. This server allows 2" in third.text
         tab.upload("long.csv", "".join(f"{n},{n + 1}\n" for n in range(600)))
@@ -179,3 +179,28 @@ def test_each_limit_of_the_page_has_its_sentence(server):
         assert tab.find("file_uploader").max_upload_size_mb == 1 and tab.upload("large.csv", bytes(1_200_000)) == 413
         statuses = [tab.upload("again.bin", bytes(1_000_000)) for _ in range(6)]
         assert statuses[0] == 204 and statuses[-1] == 413 and "holds 5 MB of dropped files" in tab.text
+
+
+def test_a_leaderboard_beyond_the_limit_goes_in_instalments_or_with_fewer_methods(server):
+    methods = "svd,spectral,adjacency,kmeans,nmf"
+    with Visitor(server).tab(f"mode=methods&data=friends&methods={methods}", "compare") as tab:
+        assert "5 are left" in tab.text and "choose fewer methods" in tab.text
+        tab.press("Start").says("Resume")
+        assert "4 of 5 runs" in tab.text and "leads so far" in tab.text
+        tab.press("Resume").says("5 of 5 runs")
+        assert not tab.errors
+
+
+def test_a_third_pane_waits_for_room_and_then_trains(server):
+    visitor = Visitor(server)
+    with visitor.tab("data=karate&seeds=1", "compare") as tab:
+        buttons = [each.button for each in tab.elements.values() if each.button.id.endswith("Three families")]
+        tab.redraw(buttons[0].id).until(lambda: len(visitor.runs) == 3)
+        assert "too many trainings" not in tab.text and not tab.errors
+
+
+def test_an_address_sets_the_papers_preset_beside_the_default(server):
+    visitor = Visitor(server)
+    with visitor.tab("data=karate&paper=spectral&seeds=1", "compare") as tab:
+        tab.says("Neighbours shared by A and B")
+        assert len(visitor.runs) == 2 and "(paper)" in tab.text and "paper=" not in tab.query

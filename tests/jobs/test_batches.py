@@ -126,4 +126,4 @@ def test_a_plain_script_sweeps_and_the_command_finds_its_runs(tmp_path, capsys):
     assert [(row["dimensions"], float(row["accuracy"])) for row in table] == [
         (str(row["parameters"]["dimensions"]), pytest.approx(row["scores"]["accuracy"])) for row in printed
     ]
-    assert main(words) == 0 and capsys.readouterr().out.count("best on validation") == 1
+    assert main(words) == 0 and capsys.readouterr().out.count("highest on validation") == 1

@@ -21,7 +21,6 @@ def test_more_validation_nodes_leave_fewer_contenders():
         data = nrl.load("communities", size=size)
         cell = plan.every_method(data).cells[0]
         ranked = [Standing(cell, {"": Record({"validation_accuracy": each})}) for each in (0.9, 0.88, 0.8, 0.4)]
-        assert contest(data, ranked, "nmi") is None
         return len(contest(data, ranked, "accuracy").contenders)
 
     assert (contenders(200), contenders(2000)) == (3, 2)

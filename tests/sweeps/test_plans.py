@@ -90,7 +90,6 @@ def test_the_best_is_chosen_on_validation_scores_alone(karate):
     best = cell(accuracy=[0.1, 0.1], validation_accuracy=[0.7, 0.9], link_auc=[0, 0], validation_link_auc=[0.7, 0.7])
     cells = [lucky, tied, best, cell()]
     assert standing.ranked(karate, cells, "accuracy") == [best, tied, lucky]
-    assert standing.tied_with(best, cells, "accuracy") == 1
     assert standing.ranked(karate, cells, "link_auc")[0] is lucky
     assert standing.deciding_score(karate, cells, "modularity") == "accuracy"
     assert standing.deciding_score(karate, [cell(accuracy=[1])]) is None
@@ -120,5 +119,5 @@ def test_the_address_gives_the_same_sweep_again():
 def test_a_failure_is_shown_as_text(karate):
     grid = plan.grid(karate, "node2vec", {"p": [1]})
     failed = standing.Standing(grid.cells[0], {}, '"><img src=x>')
-    html = grids.tiles(grid, [failed], grids.shaded([failed], "accuracy"), None, lambda each: each.error)
+    html = grids.tiles(grid, [failed], grids.shaded([failed], "accuracy", None), None, None, lambda each: each.error)
     assert "<img" not in html and "&lt;img" in html

@@ -12,7 +12,7 @@ export class Sheet {
 
   constructor(getView) {
     this.body = element("div");
-    const onclick = () => this.onAction("compare", [...this.#ticked]);
+    const onclick = () => this.onAction("compare", [...this.#ticked].map((id) => this.body.querySelector(`[data-tick="${id}"]`).value));
     this.button = element("button", { type: "button", className: "cv-compare", hidden: true, onclick });
     this.root = element("div", { className: "cv-sheet" }, this.body, this.button);
     const find = (event, name) => event.target.closest(`[data-${name}]`)?.dataset[name];
