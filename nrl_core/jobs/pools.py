@@ -49,7 +49,7 @@ class Pools:
         compiler.start()
         return cls(
             WorkerPool(trainers, compiler.warm_up_tasks("node2vec", "tsne", "gat", "gcn", "umap"), watchdog=long),
-            WorkerPool(1, compiler.warm_up_tasks("layout", "gcn"), watchdog=brief),
+            WorkerPool(1, compiler.warm_up_tasks("analysis", "layout", "gcn"), watchdog=brief),
             cluster or WorkerPool(background, niceness=BACKGROUND, watchdog=long),
             WorkerPool(1, watchdog=brief),
             cluster,

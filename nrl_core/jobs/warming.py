@@ -19,7 +19,6 @@ import loky
 import numpy as np
 from filelock import FileLock
 
-import nrl_core
 from nrl_core import catalog
 from nrl_core.base.home import home
 from nrl_core.datasets import load
@@ -63,11 +62,30 @@ def rehearse(algorithm: str) -> None:
         deque(takewhile(lambda _: time.process_time() < deadline, steps), maxlen=0)
 
 
+@cache
+def _rehearse_links() -> None:
+    from nrl_core.evaluation.links import paths
+
+    paths.rehearse()
+
+
+def _analyse() -> None:
+    """What the tabs under the first picture ask for."""
+    from nrl_core.analysis.centrality import centrality
+    from nrl_core.analysis.communities import leiden
+
+    graph = load("karate").graph
+    centrality(graph)
+    leiden(graph)
+    _rehearse_links()
+
+
 def prepare(algorithm: str, *, scoring: bool = True) -> None:
     """Before a training. A failure here is not the training's, which may well succeed."""
     try:
         if scoring:
             import_scoring()
+            _rehearse_links()
         if algorithm in catalog.algorithms():
             rehearse(algorithm)
     except Exception:
@@ -91,6 +109,7 @@ def _prepare_trainer(in_turn: bool) -> None:
             with suppress(OSError):
                 turn.enter_context(FileLock(compiled_marker().with_suffix(".lock"), timeout=TURN_SECONDS))
         rehearse(OPENING)
+        _rehearse_links()
     import_scoring()
 
 
@@ -107,7 +126,7 @@ def _stamp(path: Path) -> str:
 
 def kernel_sources() -> set[Path]:
     """Every file of the package that has kernels, wherever it lies and whether or not the warm-up reached them."""
-    sources = Path(nrl_core.__file__).parent.rglob("*.py")
+    sources = Path(__file__).parents[1].rglob("*.py")
     return {path for path in sources if HAS_KERNELS.search(path.read_bytes())}
 
 
@@ -182,6 +201,7 @@ class Compiler:
 
 
 WARMED: dict[str, Callable[[], object]] = {
+    "analysis": _analyse,
     "layout": _draw,
     "tsne": partial(_project, "tsne", 1100),
     "gat": partial(rehearse, "gat"),
