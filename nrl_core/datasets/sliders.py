@@ -36,6 +36,11 @@ class Rings(Parameters):
     data_seed: int = number(0, 0, 9999, SEED_HELP)
 
 
+class FriendsAndRivals(Parameters):
+    people: int = number(600, 60, 3000, "How many people there are, besides friends and rivals.", main=True, log=True)
+    data_seed: int = number(0, 0, 9999, SEED_HELP)
+
+
 class Hierarchies(Parameters):
     graphs: int = number(240, 30, 3000, "How many graphs there are.", main=True, log=True)
     motif_size: int = number(5, 5, 12, "About how many nodes each clique, ring and star has.", main=True)
@@ -48,5 +53,6 @@ SLIDERS: dict[str, type[Parameters]] = {
     "mirrored_roles": MirroredRoles,
     "two_truths": TwoTruths,
     "rings": Rings,
+    "friends_and_rivals": FriendsAndRivals,
     "hierarchies": Hierarchies,
 }
