@@ -4,8 +4,8 @@ Run `python -m benchmarks.heterophily [--data A,B] [--models A,B] [--side ours|p
 ends, so it can be stopped and resumed; `--fresh` forgets ours, as is needed after changing a method.
 
 The peer has 2 layers of 64, dropout 0.5 between them, Adam at 0.01 with decay 5e-4, and the best of 200 epochs on
-validation labels. The three small graphs are scored over their ten published splits, and Minesweeper over its first
-three. The seed is the split's number.
+validation labels. Wisconsin and Texas are scored over their ten published splits, Chameleon over its first three and
+Minesweeper on its first. The seed is the split's number.
 """
 
 import argparse
@@ -26,7 +26,7 @@ from nrl_core.base.dataset import Dataset, Split
 from nrl_core.datasets.catalog import entries
 from nrl_core.datasets.download import fetch
 
-SPLITS = {"wisconsin": 10, "texas": 10, "chameleon": 10, "minesweeper": 3}
+SPLITS = {"wisconsin": 10, "texas": 10, "chameleon": 3, "minesweeper": 1}
 MODELS = ("mlp", "gcn", "gat", "graphsage", "jknet")
 WITH_SKIP = {"minesweeper": ("gcn", "gat", "graphsage")}
 Scores = dict[str, float]

@@ -5,15 +5,19 @@ from __future__ import annotations
 import importlib
 import pkgutil
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from nrl_core.errors import NotApplicableError
+from nrl_core.algorithms.costs import Costed
+from nrl_core.base.options import RunOptions
+from nrl_core.errors import InputError, NotApplicableError
 from nrl_core.method import Method, Projection
 from nrl_core.parameters import Value, unknown
 
 if TYPE_CHECKING:
     from nrl_core.base.dataset import Dataset
+    from nrl_core.base.record import Record
 
 FAMILIES = {
     "walks": "Walks and sampling",
@@ -24,6 +28,8 @@ FAMILIES = {
 }
 USUAL = {"node": "node2vec", "graph": "diffpool"}
 """The method to offer first at each level."""
+DEPENDENCE = 3
+"""The longest chain of defaults that follow from one another, such as layers, dropout and input dropout."""
 
 
 def _scan(package_name: str, base: type) -> dict[str, Any]:
@@ -58,7 +64,7 @@ def family_of(name: str) -> str:
 def algorithm(name: str, settings: Mapping[str, Any] | None = None, data: Dataset | None = None) -> Method:
     """The named method with its settings checked. A `preset` among them fills in those that are not given.
 
-    With `data`, the remaining defaults suit its size.
+    With `data`, the remaining defaults suit it.
     """
     if name not in algorithms():
         raise unknown("algorithm", name, algorithms())
@@ -67,7 +73,49 @@ def algorithm(name: str, settings: Mapping[str, Any] | None = None, data: Datase
         if preset not in kind.info.presets:
             raise unknown(f"{name} preset", str(preset), kind.info.presets)
         values = {**kind.info.presets[preset], **values}
-    return kind.parse({**(lighter_defaults(kind, data) if data else {}), **values})
+    return kind.parse({**(data_defaults(kind, data, values) if data else {}), **values})
+
+
+def data_defaults(kind: type[Method], data: Dataset, given: Mapping[str, Any] | None = None) -> dict[str, Value]:
+    """The defaults that differ on this data: by its size, its features and its labels, and by the given settings."""
+    found = lighter = lighter_defaults(kind, data)
+    if issubclass(kind, Costed) and kind.info.level == data.level:
+        labels = _training_labels(data)
+        for _ in range(DEPENDENCE):
+            found = {**kind.parse({**found, **(given or {})}).suited_defaults(data.graph, labels), **lighter}
+    return {name: value for name, value in found.items() if value != kind.model_fields[name].default}
+
+
+def _training_labels(data: Dataset) -> int:
+    """How many rows the usual split trains on."""
+    from nrl_core.evaluation.splits import VALIDATION_SHARE
+
+    if data.split:
+        return len(data.split.train)
+    return round(len(data.labels.known) * RunOptions().labelled_share * (1 - VALIDATION_SHARE)) if data.labels else 0
+
+
+def given_settings(name: str, parameters: Mapping[str, Any], data: Dataset) -> dict[str, Any]:
+    """Those of a run's parameters that must be given, on this data, for the defaults to fill in the rest."""
+    given, whole = dict(parameters), algorithm(name, parameters, data)
+    for setting in parameters:
+        others = {other: value for other, value in given.items() if other != setting}
+        if algorithm(name, others, data) == whole:
+            given = others
+    return given
+
+
+def restated(record: Record) -> Record:
+    """A saved run whose parameters say, in today's terms, what was done."""
+    kind, saved = algorithms().get(record.facts["algorithm"]), record.facts["parameters"]
+    if kind is None or not issubclass(kind, Costed):
+        return record
+    try:
+        checked = kind.parse(saved).model_dump(include=set(saved))
+    except InputError:
+        return record
+    parameters = kind.restated(checked, len(record.arrays.get("split_train", ())))
+    return replace(record, facts=record.facts | {"parameters": parameters})
 
 
 def lighter_defaults(kind: type[Method], data: Dataset) -> dict[str, Value]:
@@ -103,7 +151,17 @@ def _obstacle(method: Method, data: Dataset) -> str | None:
     for limit, size, unit in ((info.max_nodes, graph.nodes, "nodes"), (info.max_graphs, graph.rows, "graphs")):
         if limit is not None and size > limit:
             return f"{info.title} takes at most {limit:,} {unit}, and this data has {size:,}."
-    return method.unfit(graph)
+    reason = method.unfit(graph)
+    return reason or (method.too_large(graph, _classes(data)) if isinstance(method, Costed) else None)
+
+
+def _classes(data: Dataset) -> int:
+    return len(data.labels.names) if data.labels else 0
+
+
+def memory(method: Costed, data: Dataset) -> float:
+    """About how many bytes one training on the data needs at its peak, class scores included."""
+    return method.memory(data.graph) + method.class_memory(data.graph, _classes(data))
 
 
 def why_unfit(method: Method, data: Dataset) -> str | None:

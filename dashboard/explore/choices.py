@@ -77,19 +77,22 @@ class Choices:
     data_settings: dict[str, Values] = field(default_factory=lambda: defaultdict(dict))
     settings: dict[str, Values] = field(default_factory=lambda: defaultdict(dict))
     projection_settings: dict[str, Values] = field(default_factory=lambda: defaultdict(dict))
-    lighter: dict[str, Values] = field(default_factory=dict)
-    """For each algorithm, the size-adapted defaults that its settings were last fitted to."""
+    data_defaults: dict[str, Values] = field(default_factory=dict)
+    """For each algorithm, the data's defaults that its settings were last fitted to."""
 
-    def suit_size(self, data: Dataset) -> None:
-        """Move the algorithm's settings that are still at a default to this data's defaults."""
+    def suit_data(self, data: Dataset) -> bool:
+        """Move the settings that are still at a default to those that suit the data and the other settings.
+
+        Returns whether any default changed.
+        """
         kind, settings = catalog.algorithms()[self.algorithm], self.settings[self.algorithm]
-        usual, new = kind().model_dump(), catalog.lighter_defaults(kind, data)
+        usual, before = kind().model_dump(), self.data_defaults.get(self.algorithm)
         # Settings from an address or a saved run have not been fitted before, and all of them were meant.
-        old = usual | self.lighter[self.algorithm] if self.algorithm in self.lighter else {}
-        for name, value in (usual | new).items():
-            if settings.get(name) in (None, old.get(name)):
-                settings[name] = value
-        self.lighter[self.algorithm] = new
+        old = {} if before is None else usual | before
+        chosen = {name: value for name, value in settings.items() if value != old.get(name)}
+        new = self.data_defaults[self.algorithm] = catalog.data_defaults(kind, data, chosen)
+        settings.update(usual | new | chosen)
+        return new != before
 
     @property
     def training(self) -> Values:

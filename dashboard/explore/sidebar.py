@@ -96,7 +96,8 @@ def _presets(session: Session) -> None:
     presets = {"defaults": {}, **catalog.algorithms()[choices.algorithm].info.presets}
 
     def apply(name: str) -> None:
-        choices.settings[choices.algorithm] = choices.lighter[choices.algorithm] | dict(presets[name])
+        choices.settings[choices.algorithm] = dict(presets[name])
+        del choices.data_defaults[choices.algorithm]
         session.edition += 1
 
     with st.container(horizontal=True, gap="xsmall"):
@@ -123,21 +124,27 @@ def scoring_options(session: Session, data: Dataset) -> None:
 def choose_method(session: Session, data: Dataset) -> None:
     choices = session.choices
     algorithm_box(session, data)
-    choices.suit_size(data)
-    # With other defaults the widgets are new ones, which take their values from `choices`.
-    settings, lighter = choices.settings[choices.algorithm], choices.lighter[choices.algorithm]
-    key = session.key(":".join([choices.algorithm, *map(str, lighter.values())]))
+    choices.suit_data(data)
+    settings, defaults = choices.settings[choices.algorithm], choices.data_defaults[choices.algorithm]
     declared = sorted(catalog.algorithms()[choices.algorithm].declared().values(), key=lambda each: each.name in COMMON)
+
+    def widgets(*, main: bool) -> None:
+        for each in declared:
+            if each.main == main:
+                demos.beside_slider(choices, each.name)
+                # With another default the widget is a new one, which takes its value from `choices`.
+                parameter_widgets([each], settings, session.key(f"{choices.algorithm}:{defaults.get(each.name)}"))
+
     remark = st.empty()
-    for parameter in (each for each in declared if each.main):
-        demos.beside_slider(choices, parameter.name)
-        parameter_widgets([parameter], settings, key)
+    widgets(main=True)
     with st.expander("More settings", type="compact", key="more-settings"):
         _presets(session)
-        parameter_widgets([each for each in declared if not each.main], settings, key)
+        widgets(main=False)
     with st.expander("Held-out labels and edges", type="compact", key="scoring-settings"):
         scoring_options(session, data)
     parameter_widgets([RunOptions.declared()["seed"]], choices.options, session.key("options"))
+    if choices.suit_data(data):  # Such as dropout's, after a change of layers; its slider must show it.
+        st.rerun()
     method = catalog.algorithm(choices.algorithm, settings)
     if reason := catalog.why_unfit(method, data):
         remark.warning(literal(reason))

@@ -2,62 +2,58 @@
 
 import numpy as np
 
-from dashboard.lessons.frame.context import LessonContext, LessonPanel, legend, swatch
+from dashboard.lessons.frame.context import LessonContext, LessonPanel, legend
 from dashboard.lessons.frame.lesson import Lesson, Part
-from dashboard.lessons.frame.sketch import THIRD, Sketch, circle, colours_of, moved, spokes, text
+from dashboard.lessons.frame.sketch import HALF, Sketch, colours_of, moved, spokes, text
+from nrl_core.base.dataset import Labels
 from nrl_core.base.record import Record
-from nrl_core.lessons.attention import ATTEND, HEADS, RECIPE
-from nrl_core.lessons.study import drawing
-from nrl_core.view.colouring import by_labels
+from nrl_core.lessons.attention import ATTEND, RECIPE
+from nrl_core.view.colouring import GREY, by_labels
 from nrl_core.view.drawing import svg
 
-STAR = (216, 410)
-REACH = np.array([1, 1.5])
-MARGIN, FIRST_DEGREE = 22, 6
-KEY = swatch("inherit", "Flagged, with a random node's features", hollow=True)
-KEY += "<span>Evenness is entropy, scaled to 1 for equal shares</span>"
+FRIEND, RIVAL = 1, 2
+RIM = np.array([[-0.62, 1], [0.62, 1], [-0.62, -1], [0.62, -1]])
+"""Where a person's two friends go, and then the two rivals."""
+TALL, MARGIN = HALF[1], 14
 
 
-def _star(record: Record, node: int, head: int, colours: list[str]) -> str:
-    """The node in the middle and those it hears from around it, itself at the top."""
+def _star(record: Record, person: int, head: int, colour: str, kinds: Labels, width: float) -> str:
+    """The person in the middle, the friends above and the rivals below."""
     arrays = record.arrays
-    edges = np.flatnonzero(arrays["receivers"] == node)
-    edges = edges[np.argsort(arrays["senders"][edges] != node, kind="stable")]
-    rows, shares = np.append(arrays["senders"][edges], node), arrays["attention"][edges, head]
-    rim, frame = circle(len(edges)) * REACH, np.array([-REACH, REACH])
-    star = Sketch(np.vstack([rim * 0.7, [0, 0]]), STAR, frame, MARGIN)
-    star.edges(spokes(len(edges)), 0.4 + 36 * shares, "strong")
-    star.nodes([colours[row] for row in rows], 9, hollow=arrays["is_liar"][rows]).rings([0, len(edges)], 13)
-    spots = Sketch(rim, STAR, frame, MARGIN).spots
-    labels = [text(x, y, f"{share:.0%}") for (x, y), share in zip(spots, shares, strict=True)]
-    title = text(STAR[0] / 2, 28, f"Head {head + 1}", "large")
-    evenness = text(STAR[0] / 2, STAR[1] - 26, f"evenness {arrays['evenness'][node, head]:.2f}", "muted")
-    rule = f'<path class="axes" d="M0 20V{STAR[1] - 20}"/>' if head else ""
-    return moved(head * STAR[0], 0, [*star.parts, *labels, title, evenness, rule])
+    edges = np.flatnonzero((arrays["receivers"] == person) & (arrays["senders"] != person))
+    edges = edges[np.argsort(kinds.values[arrays["senders"][edges]], kind="stable")]
+    rows, shares = arrays["senders"][edges], arrays["attention"][edges, head]
+    star = Sketch(np.vstack([RIM, [0, 0]]), (width, TALL), RIM * [1.55, 2], MARGIN)
+    star.edges(spokes(len(edges)), 0.6 + 44 * shares, "strong")
+    star.nodes([*[GREY] * len(rows), colour], 14, hollow=np.append(kinds.values[rows] == RIVAL, False))
+    labels = [text(width / 2, 24, f"Head {head + 1}", "large")]
+    for (x, y), row, share, outwards in zip(star.spots, rows, shares, -RIM[:, 1], strict=False):
+        labels.append(text(x, y + 28 * outwards, f"{share:.0%}"))
+        labels.append(text(x, y + 48 * outwards, kinds.names[kinds.values[row]].lower(), "muted"))
+    labels.append(text(width / 2, TALL - 16, f"own row {max(1 - shares.sum(), 0):.0%}", "muted"))
+    rule = f'<path class="axes" d="M0 10V{TALL - 10}"/>' if head else ""
+    return moved(head * width, 0, [*star.parts, *labels, rule])
 
 
 def show(context: LessonContext) -> None:
     data = RECIPE.dataset
-    assert data.labels
-    share = context.choose("Nodes with misleading features", ATTEND.stops["share"], 0.5, "{:.0%}".format)
-    (record,) = context.ask(ATTEND.question(share=share))
-    classes, scores = by_labels("Community", data.labels), record.scores
-    node = context.picked(int(np.argmax(data.graph.degrees == FIRST_DEGREE)))
+    kinds = data.columns["kind"]
+    assert data.labels and isinstance(kinds, Labels)
+    (record,) = context.ask(ATTEND.question(heads=context.choose("Heads", ATTEND.stops["heads"], 1)))
+    shares, points = record.arrays["shares"], record.arrays["points"]
+    classes = by_labels("Taste", Labels(data.labels.names, data.labels.values[: len(points)]))
+    person, colours = min(context.picked(0), len(points) - 1), colours_of(classes)
     context.figures(
-        ("Attention paid to them", f"{scores['on_liars']:.0%}", f"plain average {scores['evenly_on_liars']:.0%}"),
-        ("Evenness", f"{scores['evenness']:.2f}", "plain average 1"),
-        ("Accuracy", f"{scores['accuracy']:.2f}", ""),
+        ("Accuracy", f"{record.scores['accuracy']:.2f}", "guessing 0.25"),
+        ("Most on friends", f"{shares[:, FRIEND].max():.0%}", f"head {shares[:, FRIEND].argmax() + 1}"),
+        ("Most on rivals", f"{shares[:, RIVAL].max():.0%}", f"head {shares[:, RIVAL].argmax() + 1}"),
     )
-    pairs, colours = data.graph.pairs, colours_of(classes)
-    graph = (
-        Sketch(drawing(data), THIRD, margin=12).edges(pairs, 0.5).edges(pairs[(pairs == node).any(axis=1)], 2, "strong")
-    )
-    graph.nodes(colours, 4.5, hollow=record.arrays["is_liar"], pickable=True).rings([node], 9)
-    heads = svg((HEADS * STAR[0], STAR[1]), *(_star(record, node, head, colours) for head in range(HEADS)))
+    picture = Sketch(points, HALF, margin=12).nodes(colours, 4.5, pickable=True).rings([person], 9)
+    stars = (_star(record, person, head, colours[person], kinds, HALF[0] / len(shares)) for head in range(len(shares)))
     context.panels(
-        LessonPanel("The graph", "click a node", graph.markup),
-        LessonPanel("Whom it listens to", "each head's shares add up to 100%; the node itself is at the top", heads, 2),
-        key=legend(classes) + KEY,
+        LessonPanel("The people's vectors", "by PCA; click a person", picture.markup),
+        LessonPanel("Whom that person listens to", "each head's shares add up to 100%", svg(HALF, *stars)),
+        key=legend(classes),
     )
 
 
@@ -68,13 +64,13 @@ LESSON = Lesson(
     (
         Part(
             show,
-            "A GAT head scores each neighbour by its features and shares out 100% among them. Here some nodes carry a "
-            "stranger's features and a flag. Nobody explains the flag, yet most heads learn to listen less to those "
-            "nodes. Where all neighbours are equally useful, attention stays near a plain average.",
+            "Each person takes up what two friends like and two rivals do not. A GAT head shares out 100% among the "
+            "neighbours, so it can add them up but never subtract one from another. With a second head, one learns to "
+            "hear the friends and the other the rivals, and the classifier takes the difference.",
             r"\alpha_{vu} = \operatorname{softmax}_{u}\,"
             r"\operatorname{LeakyReLU}\left(a^\top [W h_v \,\|\, W h_u]\right)",
-            "Compare the spokes to hollow and to filled nodes. Then choose 0%.",
-            steps=("Nodes with misleading features", ATTEND.stops["share"]),
+            "Go from one head to two, and watch the colours sort themselves. Does four add anything?",
+            steps=("Heads", ATTEND.stops["heads"]),
         ),
     ),
 )

@@ -13,15 +13,17 @@ METHODS = {"gcn": ("GCN", VERMILION), "jknet": ("JK-Net", BLUE)}
 
 
 def show(context: LessonContext) -> None:
-    layers = context.choose("Layers", DEPTHS, 2)
+    layers = context.choose("Layers", DEPTHS, DEPTHS[0])
     (record,) = context.ask(DEEPEN.question())
     training, place, arrays = recipe("gcn", layers), DEPTHS.index(layers), record.arrays
     context.explore = training.address
     assert training.dataset.labels
     classes = by_labels("Community", training.dataset.labels)
-    context.figures(
-        *((f"{title} accuracy", f"{arrays[f'{name}_accuracy'][place]:.2f}", "") for name, (title, _) in METHODS.items())
-    )
+    accuracies = [
+        (f"{title} accuracy", f"{arrays[f'{name}_accuracy'][place]:.2f}", "") for name, (title, _) in METHODS.items()
+    ]
+    left = arrays["differences"][place]
+    context.figures(("Differences left", f"{left:.0%}" if left > 0.02 else f"{left:.1%}", "by averaging"), *accuracies)
     frame = np.concatenate([arrays[f"{name}_points"] for name in METHODS]).reshape(-1, 2)
     pictures = [
         LessonPanel(
@@ -47,11 +49,11 @@ LESSON = Lesson(
     (
         Part(
             show,
-            "Each layer averages over neighbours. A little averaging removes noise, but after many rounds every node "
-            "has heard from the whole graph and all vectors point the same way: over-smoothing. JK-Net has the same "
-            "layers, but its classifier reads all of them, so the early, sharp ones survive.",
+            "Each layer averages over neighbours. A little averaging removes noise, but every round shrinks the "
+            "differences between nodes, until all vectors point the same way: over-smoothing. There is no weight decay "
+            "or dropout here to blame. JK-Net's classifier reads all its layers, so the early, sharp ones survive.",
             r"\text{GCN: } z_v = h_v^{(L)} \qquad \text{JK-Net: } z_v = \max\left(h_v^{(1)}, \dots, h_v^{(L)}\right)",
-            "Step from 2 layers to 16, and watch the GCN's 200 nodes shrink to a dot.",
+            "Step up to 16 layers, and watch the GCN's 200 nodes draw together.",
             steps=("Layers", DEPTHS),
         ),
     ),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from nrl_core.method import Method
 from nrl_core.parameters import Parameters, Value, number
@@ -19,6 +19,8 @@ MADE_FEATURES = 65
 """How many are made from the edges for a graph that has none."""
 LEAST_DIMENSIONS = 16
 LIBRARY_BYTES = 0.6e9
+CLASS_SCORE_BYTES = 16
+"""Per row and class: the float32 logits, and the copies that a step and a gradient make of them."""
 
 
 class Allowance(Parameters):
@@ -60,14 +62,31 @@ class Costed(Method):
     def lighter(cls, graph: Graph) -> Mapping[str, Value]:
         return cls.when_large if graph.nodes > LARGE_NODES else {}
 
-    def gigabytes(self, graph: Graph) -> float:
-        return (LIBRARY_BYTES + self.memory(graph)) / 1e9
+    def suited_defaults(self, graph: Graph, training_labels: int) -> Mapping[str, Value]:
+        """Defaults that follow from the data and from the other settings. They never replace one that was given."""
+        return {}
+
+    @classmethod
+    def restated(cls, parameters: Mapping[str, Any], training_labels: int) -> dict[str, Any]:
+        """A saved run's parameters as today's would be set to do the same."""
+        return dict(parameters)
+
+    def class_memory(self, graph: Graph, classes: int) -> float:
+        """The bytes that its class scores add, which `memory` cannot count because a graph has no labels."""
+        return CLASS_SCORE_BYTES * graph.rows * classes if self.supervised else 0
+
+    def gigabytes(self, graph: Graph, classes: int = 0) -> float:
+        return (LIBRARY_BYTES + self.memory(graph) + self.class_memory(graph, classes)) / 1e9
 
     def unfit(self, graph: Graph) -> str | None:
+        return self.too_large(graph)
+
+    def too_large(self, graph: Graph, classes: int = 0) -> str | None:
         allowed = Allowance.parse({name: os.environ[name] for name in Allowance.model_fields if name in os.environ})
-        if (needed := self.gigabytes(graph)) <= allowed.NRL_MEMORY_GB:
+        if (needed := self.gigabytes(graph, classes)) <= allowed.NRL_MEMORY_GB:
             return None
+        data = f"this data's {classes:,} classes" if classes else "this data"
         return (
-            f"With these settings {self.info.title} would need about {needed:,.1f} GB on this data, "
+            f"With these settings {self.info.title} would need about {needed:,.1f} GB on {data}, "
             f"and NRL_MEMORY_GB allows {allowed.NRL_MEMORY_GB:g}."
         )

@@ -14,25 +14,31 @@ WORDS = 32
 """A table with at least this many columns, three quarters empty, is taken for a bag of words."""
 
 
-def node_features(graph: Graph, seed: int) -> Matrix:
+def node_features(graph: Graph, seed: int, *, with_structure: bool = False) -> Matrix:
     """A float32 row of length about 1 for each node. Features that are the same for all nodes count as none."""
-    return (
-        scaled(graph.features) if graph.features is not None and has_features(graph) else structural(graph.simple, seed)
-    )
+    if graph.features is None or not has_features(graph):
+        return structural(graph.simple, seed)
+    own = scaled(graph.features)
+    return beside(own, structural(graph.simple, seed)) if with_structure else own
 
 
-def inductive_features(graph: Graph, seen: np.ndarray, seed: int) -> Matrix:
+def beside(own: Matrix, made: np.ndarray) -> Matrix:
+    return np.hstack([own, made]) if isinstance(own, np.ndarray) else as_csr(sparse.hstack([own, made]))
+
+
+def inductive_features(graph: Graph, seen: np.ndarray, seed: int, *, with_structure: bool = False) -> Matrix:
     """Features for every node, where those of the seen nodes owe nothing to the others.
 
     Without features of its own, an unseen node takes after its seen neighbours.
     """
-    if graph.features is not None and has_features(graph):
-        return scaled(graph.features, seen)
+    own = scaled(graph.features, seen) if graph.features is not None and has_features(graph) else None
+    if own is not None and not with_structure:
+        return own
     to_seen = graph.simple[:, seen]
     known = structural(to_seen[seen], seed)
     features = unit_rows(to_seen @ known)
     features[seen] = known
-    return features
+    return features if own is None else beside(own, features)
 
 
 def has_features(graph: Graph) -> bool:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
@@ -94,7 +94,29 @@ def fit(
         best.restore()
         notes = (f"The result is epoch {best.epoch} of {epochs}, the best on validation labels.",) if best.epoch else ()
         step = _step(learner, 1.0, loss, notes)
-    yield step
+    yield replace(step, kept=best.epoch / epochs) if best.epoch else step
+
+
+def trial_loss(
+    build: Callable[[], Learner],
+    validation: Examples,
+    seed: int,
+    epochs: int,
+    learning_rate: float,
+    weight_decay: float,
+) -> float:
+    """The lowest validation loss of a short training, looked at every fifth epoch."""
+    lowest = math.inf
+    with _reproducible(seed, 0):
+        learner = build().to(device())
+        optimiser = _Adam(list(learner.parameters()), learning_rate, weight_decay)
+        for epoch in range(epochs):
+            _train_epoch(learner, optimiser)
+            if (epochs - 1 - epoch) % 5 == 0:
+                with torch.no_grad():
+                    scores = learner.eval().class_scores(validation.rows)
+                    lowest = min(lowest, classification_loss(scores, validation.targets).item())
+    return lowest
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from nrl_core.base.card import Card
 from nrl_core.base.dataset import Dataset, Labels
 from nrl_core.base.graph import Graph
 from nrl_core.datasets.edges import simple_adjacency
+from nrl_core.datasets.friends_and_rivals import friends_and_rivals  # noqa: F401 (the catalog finds it here)
 from nrl_core.datasets.sliders import Communities, Hierarchies, MirroredRoles, Rings, TwoTruths
 from nrl_core.datasets.table import numbered_ids
 

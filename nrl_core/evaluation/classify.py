@@ -1,11 +1,13 @@
 """Classification: a supervised method's own answers, or a classifier fitted to its vectors or its kernel."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from nrl_core.backends.fitting import quiet_fitting
 from nrl_core.backends.linalg import in_blocks, unit_rows
@@ -20,6 +22,8 @@ LOGISTIC_C = (10.0, 1.0, 100.0, 0.1, 1000.0)
 SVM_C = (1.0, 10.0, 100.0, 0.1, 1000.0)
 """The first of each is the default, and wins ties."""
 MOST_TRAINING_ROWS = 50_000
+MANY_CLASSES, MOST_LOGITS = 100, 1_000_000
+"""Beyond both, in classes and in training rows × classes, a logistic regression would take minutes."""
 FEW_ROWS = 1_000
 """A fit to fewer spends its time in Python, so threads would only queue."""
 
@@ -49,6 +53,23 @@ def _logistic(features: Rows, labels: Labels, strength: float, rows: np.ndarray)
         model = fit_logistic(known, targets[:, label], strength)
         weights[label], biases[label] = model.coef_[0], model.intercept_[0]
     return lambda asked: features(asked) @ weights.T + biases
+
+
+def _nearest_centre(features: Rows, labels: Labels, rows: np.ndarray) -> Rows:
+    """Each class scores by the nearness of its training rows' mean. It takes one pass, however many classes."""
+    classes = labels.values[rows]
+    members = sparse.csr_array((np.ones(len(rows), np.float32), (classes, np.arange(len(rows)))))
+    seen = np.unique(classes)
+    centres = np.zeros((len(labels.names), (known := features(rows)).shape[1]), np.float32)
+    centres[seen] = (members @ known)[seen] / np.bincount(classes)[seen, None]
+    biases = np.full(len(centres), -1e9, np.float32)
+    biases[seen] = -np.square(centres[seen]).sum(axis=1) / 2
+    return lambda asked: features(asked) @ centres.T + biases
+
+
+def _has_too_many_classes(labels: Labels, split: Split) -> bool:
+    classes = len(labels.names)
+    return not labels.several and classes > MANY_CLASSES and classes * len(split.train) > MOST_LOGITS
 
 
 def _svm(gram: np.ndarray, labels: Labels, strength: float, rows: np.ndarray) -> Rows:
@@ -90,10 +111,15 @@ def predict(class_scores: np.ndarray, labels: Labels, rows: np.ndarray | slice =
     return ranks < counts[:, None]
 
 
+def _predictions(decide: Rows, labels: Labels, rows: np.ndarray) -> np.ndarray:
+    """Block by block, so that the scores of every row for every class are never held at once."""
+    return in_blocks(lambda block: predict(decide(block), labels, block), rows)
+
+
 def _validate(decide: Rows, labels: Labels, rows: np.ndarray) -> dict[str, float]:
     if not len(rows):
         return {}
-    return metrics.classification(labels.values[rows], predict(in_blocks(decide, rows), labels, rows))
+    return metrics.classification(labels.values[rows], _predictions(decide, labels, rows))
 
 
 @dataclass(frozen=True)
@@ -118,6 +144,8 @@ def _choose(step: Step, labels: Labels, split: Split) -> _Trial:
     vectors = step.vectors
     by_position, by_direction = centring(vectors), centring(unit_rows(vectors))
     views: list[Rows] = [lambda rows: by_position(vectors[rows]), lambda rows: by_direction(unit_rows(vectors[rows]))]
+    if _has_too_many_classes(labels, split):
+        return best([partial(_nearest_centre, view, labels) for view in views])
     first = best([partial(_logistic, view, labels, LOGISTIC_C[0]) for view in views])
     others = LOGISTIC_C[1:3] if labels.several else LOGISTIC_C[1:]
     return best([partial(_logistic, first.model.args[0], labels, strength) for strength in others], first)
@@ -125,19 +153,39 @@ def _choose(step: Step, labels: Labels, split: Split) -> _Trial:
 
 def classify(step: Step, labels: Labels, split: Split, *, refit: bool) -> Record:
     """Score on the test rows and predict every row. With `refit`, the final classifier learns from validation too."""
+    with quiet_fitting() if step.class_scores is None else nullcontext():
+        decide, validation = _classifier(step, labels, split, refit)
+        truth, everyone = labels.values, np.arange(len(labels.values))
+        predicted = top = _predictions(decide, labels, everyone)
+        if labels.several:
+            top = in_blocks(lambda block: decide(block).argmax(axis=1).astype(np.int32), everyone)
+        scores = metrics.classification(truth[split.test], predicted[split.test]) | _roc_auc(decide, labels, split.test)
+    scores |= metrics.prefixed("validation_", validation) | _majority(labels, split)
+    by_centres = step.class_scores is None and step.gram is None and _has_too_many_classes(labels, split)
+    note = f"With {len(labels.names):,} classes, each row is given the class whose centre is nearest."
+    return Record(scores, arrays={"predicted": predicted, "predicted_top": top}, notes=(note,) if by_centres else ())
+
+
+def _classifier(step: Step, labels: Labels, split: Split, refit: bool) -> tuple[Rows, dict[str, float]]:
+    """The final classifier, and the validation scores of the one that was chosen."""
     if step.class_scores is not None:
-        final, validation = step.class_scores, _validate(step.class_scores.__getitem__, labels, split.validation)
-    else:
-        with quiet_fitting():
-            chosen = _choose(step, labels, split)
-            decide = chosen.model(np.union1d(split.train, split.validation)) if refit else chosen.fitted
-            final, validation = in_blocks(decide, np.arange(len(labels.values))), chosen.validation
-    predicted, truth = predict(final, labels), labels.values
-    scores = metrics.classification(truth[split.test], predicted[split.test])
-    scores |= metrics.prefixed("validation_", validation)
-    seen = truth[np.union1d(split.train, split.validation)]
+        return step.class_scores.__getitem__, _validate(step.class_scores.__getitem__, labels, split.validation)
+    chosen = _choose(step, labels, split)
+    return chosen.model(np.union1d(split.train, split.validation)) if refit else chosen.fitted, chosen.validation
+
+
+def _roc_auc(decide: Rows, labels: Labels, rows: np.ndarray) -> dict[str, float]:
+    """For two classes that both occur among the rows. Unlike accuracy, it is 0.5 by chance however rare one is."""
+    if labels.several or len(labels.names) != 2 or len(np.unique(labels.values[rows])) != 2:
+        return {}
+    scores = in_blocks(decide, rows)
+    return {"roc_auc": metrics.ranking(labels.values[rows] == 1, scores[:, 1] - scores[:, 0])["auc"]}
+
+
+def _majority(labels: Labels, split: Split) -> dict[str, float]:
+    """The scores of always naming the commonest class among the known labels."""
+    seen = labels.values[np.union1d(split.train, split.validation)]
     counts = seen.sum(axis=0) if labels.several else np.bincount(seen, minlength=len(labels.names))
-    majority = predict(np.broadcast_to(counts, final.shape), labels)
-    baseline = metrics.classification(truth[split.test], majority[split.test])
-    scores |= {"majority_accuracy": baseline["accuracy"], "majority_micro_f1": baseline["micro_f1"]}
-    return Record(scores, arrays={"predicted": predicted, "predicted_top": final.argmax(axis=1).astype(np.int32)})
+    said = _predictions(lambda block: np.broadcast_to(counts, (len(block), len(counts))), labels, split.test)
+    found = metrics.classification(labels.values[split.test], said)
+    return {"majority_accuracy": found["accuracy"], "majority_micro_f1": found["micro_f1"]}

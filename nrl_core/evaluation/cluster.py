@@ -15,6 +15,8 @@ from nrl_core.evaluation.geometry import for_metric
 
 MOST_FITTED_ROWS = 20_000
 MOST_SILHOUETTE_ROWS = 1_500
+MOST_DEFAULT_K = 500
+"""k-means and the matching of clusters to classes would take minutes for thousands."""
 UNLABELLED_K = (range(2, 11), (12, 15), (20, 25), (32, 40), (50, 64))
 """Each batch is tried only if the best k so far is one of the two largest."""
 
@@ -53,7 +55,7 @@ def _silhouette(vectors: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
 def _default_k(data: Dataset, vectors: np.ndarray) -> int:
     """The number of classes or, without labels, the k with the best modularity (for a collection, silhouette)."""
     if data.labels and len(data.labels.names) > 1:
-        return len(np.unique(data.labels.primary[data.labels.known]))
+        return min(len(np.unique(data.labels.primary[data.labels.known])), MOST_DEFAULT_K)
 
     def merit(k: int) -> float:
         clusters = k_means(vectors, k, starts=1)
@@ -103,4 +105,6 @@ def cluster(
     record = judged(data, clusters, split, supervised)
     found = record.facts["k"]
     notes = (f"k was lowered from {wanted} to {found}, the number of distinct vectors.",) if found < wanted else ()
+    if not k and wanted == MOST_DEFAULT_K:
+        notes += (f"There are too many classes for a cluster each, so there are {found} clusters.",)
     return Record.merge([record, Record(_silhouette(vectors, clusters), notes=notes)])

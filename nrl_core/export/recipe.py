@@ -38,13 +38,15 @@ class Source:
 
 def changed_settings(facts: Mapping[str, Any], data: Dataset | None = None) -> dict[str, Any]:
     """The seed, and whatever else of a saved run differs from what `nrl.run` would assume."""
-    kind = catalog.algorithms()[facts["algorithm"]]
-    declared = kind.declared() | RunOptions.declared()
-    settings = {**facts["parameters"], **facts["options"]}
-    usual = {name: parameter.default for name, parameter in declared.items() if name != "seed"}
-    usual |= catalog.lighter_defaults(kind, data) if data else {}
-    usual["standard_split"] = settings.get("labelled_share") == usual["labelled_share"]
-    return {name: value for name, value in settings.items() if name not in usual or value != usual[name]}
+    name, parameters, options = facts["algorithm"], facts["parameters"], facts["options"]
+    usual = {key: each.default for key, each in (catalog.algorithms()[name].declared() | RunOptions.declared()).items()}
+    usual |= {"seed": None, "standard_split": options.get("labelled_share") == usual["labelled_share"]}
+
+    def changed(settings: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in settings.items() if value != usual.get(key)}
+
+    given = catalog.given_settings(name, parameters, data) if data else facts.get("given", changed(parameters))
+    return given | changed(options)
 
 
 def _changed_tasks(run: Run) -> list[str] | None:

@@ -25,7 +25,11 @@ SPARSE_RANK = 16
 
 def operators(run: Run, method: MessagePassing, layers: int) -> list[sparse.csr_array]:
     """For each layer, the matrix by which it averages: the trained attention, or the method's fixed weights."""
-    return [layer.operator for layer in attention_layers(run)] or [method.operator(run.data.graph)] * layers
+    graph = run.data.graph
+    found = [layer.operator for layer in attention_layers(run)] or [method.operator(graph)] * layers
+    if method.skip or not found[0].diagonal().all():  # The node's own row has a path of its own, which counts for half.
+        return [(each + sparse.eye_array(graph.nodes, format="csr")) / 2 for each in found]
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +59,15 @@ def sampled_hops(operator: sparse.csr_array, node: int, layers: int, most: int, 
     for _ in range(layers):
         drawn = sample(operator[listeners], most, random).tocoo()
         hops.append(np.column_stack([listeners[drawn.row], drawn.col]))
-        listeners = np.unique(drawn.col)
+        listeners = np.union1d(drawn.col, listeners)
     return hops
 
 
 def _portraits(
     method: Neural, graph: Graph, seed: int, vectors: np.ndarray, inside: dict[str, np.ndarray], report: Report
 ) -> Record:
-    features = method.features(graph, seed)
+    start = {"start_from": method.started_from(graph, inside)} if "start" in inside else {}
+    features = method.model_copy(update=start).features(graph, seed)
     if not isinstance(features, np.ndarray):
         features = np.multiply(*truncated_svd(features, min(SPARSE_RANK, *features.shape), seed, sweeps=4))
     hidden = zip(inside["layer_points"], inside["layer_likeness"], strict=True)
@@ -73,6 +78,6 @@ def _portraits(
 
 def layer_by_layer(run: Run, method: Neural) -> Question:
     """Pictures of the input, each hidden layer and the vectors; and after the input, the mean cosine of two rows."""
-    saved = {name: run.inside[name] for name in ("layer_points", "layer_likeness")}
+    saved = {name: array for name, array in run.inside.items() if name in ("layer_points", "layer_likeness", "start")}
     work = partial(_portraits, method, run.data.graph, run.options.seed, run.vectors, saved)
     return Question(content_key(run.id, "layer by layer"), work, len(run.vectors) <= QUICK_ROWS)

@@ -165,6 +165,6 @@ class QuestionWork(Work[Record]):
 def memory(request: Request) -> int:
     """Roughly how many bytes one part of a run takes in a warm worker."""
     if isinstance(request.method, Costed):
-        return int(request.method.memory(request.data.graph))
+        return int(catalog.memory(request.method, request.data))
     graph, width = request.data.graph, getattr(request.method, "dimensions", USUAL_WIDTH)
     return BYTES_PER_NUMBER * graph.nodes * width + BYTES_PER_EDGE * graph.edges

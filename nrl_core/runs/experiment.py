@@ -11,6 +11,7 @@ import numpy as np
 import scipy.linalg  # noqa: F401 (loads SciPy's own BLAS, so that `one_blas_thread` finds it)
 from threadpoolctl import threadpool_limits
 
+from nrl_core import catalog
 from nrl_core.base import cores
 from nrl_core.base.dataset import Dataset, Split
 from nrl_core.base.graph import Graph
@@ -27,6 +28,7 @@ from nrl_core.evaluation.splits import LinkSplit, split_links
 from nrl_core.method import Examples, Inputs, Step
 from nrl_core.runs.replay import Camera, Report, Update, ignore
 from nrl_core.runs.request import Request
+from nrl_core.runs.untrained import before_training
 
 Part = Callable[[Report], Record]
 TRAINING_SHARE = 0.95
@@ -105,6 +107,8 @@ def whole_graph_part(request: Request, report: Report) -> Record:
     camera, losses, start = Camera(request.data.graph.rows), [], time.perf_counter()
     with one_blas_thread():
         for step in steps(request):
+            if not losses:
+                untrained = before_training(request, step)
             losses.append((step.progress, np.nan if step.loss is None else step.loss))
             metric = request.picture_metric(step.vectors.shape[1])
             frame = camera.take(step.progress, step.vectors, metric)
@@ -117,7 +121,9 @@ def whole_graph_part(request: Request, report: Report) -> Record:
             **{f"inside_{name}": array for name, array in step.inside.items()},
         }
         facts = {"training_seconds": time.perf_counter() - start, "picture_metric": metric}
-        return Record.merge([Record({}, facts, arrays, step.notes), *_score(request, step)])
+        if step.kept is not None:
+            facts["kept_progress"] = step.kept
+        return Record.merge([Record({}, facts, arrays, step.notes), untrained, *_score(request, step)])
 
 
 def link_split(data: Dataset, options: RunOptions) -> LinkSplit:
@@ -158,7 +164,9 @@ def seconds(request: Request) -> float:
 
 def assemble(request: Request, results: list[Record]) -> Record:
     """One record from the parts' results. With folds, each classification score becomes the mean over them."""
-    record = Record.merge([Record(facts=request.description, notes=request.notes), *results])
+    description = request.description
+    given = catalog.given_settings(description["algorithm"], description["parameters"], request.data)
+    record = Record.merge([Record(facts=description | {"given": given}, notes=request.notes), *results])
     if len(request.splits) < 2:
         return record
     facts = dict(record.facts)

@@ -10,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from nrl_core import catalog
 from nrl_core.base.options import TASKS, RunOptions
 from nrl_core.base.record import Record
 from nrl_core.datasets.arrays import to_arrays
@@ -108,4 +109,4 @@ def unpack(source: Any) -> Run:
     with reading_as(file.name, run_file.KIND):
         _check_arrays(run, _checked_facts(run))
         Ranker.of(run.record)
-    return run
+    return replace(run, record=catalog.restated(record))

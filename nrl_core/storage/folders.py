@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from nrl_core import catalog
 from nrl_core.base.record import Record, damaged, remove
 from nrl_core.errors import DamagedError, StoreError
 from nrl_core.storage.disk_budget import REPLAY
@@ -26,7 +27,7 @@ def read(folder: Path, *, arrays: bool = True) -> Record:
     record = Record.read(folder, arrays=arrays, optional=(REPLAY,))
     if not NEEDED_FACTS.get(folder.parent.name, set()) <= record.facts.keys():
         raise damaged(folder.name)
-    return record
+    return catalog.restated(record) if folder.parent.name == "runs" else record
 
 
 def read_or_discard(folder: Path) -> Record | None:

@@ -38,7 +38,7 @@ def test_a_given_setting_wins_and_its_recipe_repeats_it(large, given, walks):
 
 def test_the_page_moves_only_untouched_settings_with_the_data(large):
     def walks_on(data):
-        choices.suit_size(data)
+        choices.suit_data(data)
         return choices.training["walks_per_node"]
 
     small, choices = nrl.load("karate"), Choices()

@@ -148,8 +148,8 @@ def test_the_attention_on_show_adds_up_for_a_clicked_node(learner, page):
     before = shares.all_text_contents()
     page.locator('[data-pick="239"]').dispatch_event("click")
     wait_until(lambda: shares.all_text_contents() != before)
-    numbers = [int(text.removesuffix("%")) for text in shares.all_text_contents()]
-    assert sum(numbers) == pytest.approx(400, abs=len(numbers) / 2)
+    numbers = [int(text.split()[-1].removesuffix("%")) for text in shares.all_text_contents()]
+    assert sum(numbers) == pytest.approx(100, abs=len(numbers) / 2)
 
 
 def test_the_address_keeps_the_place_and_the_presentation_switch(learner, page):

@@ -110,6 +110,25 @@ def test_test_labels_cannot_change_a_supervised_result():
     assert np.array_equal(honest.record.arrays["cluster_rows"], data.split.test)
 
 
+def test_two_classes_get_the_area_under_the_roc_curve():
+    random = np.random.default_rng(0)
+    labels, logits = graphs.labels_of(random.random(200) < 0.2), random.standard_normal((200, 2)).astype(np.float32)
+    logits[:, 1] += labels.values
+    split = splits.split_labels(labels, 0.5, 0)
+    expected = oracle.roc_auc_score(labels.values[split.test], np.diff(logits)[split.test, 0])
+    found = classify(Step(1, logits, class_scores=logits), labels, split, refit=False).scores
+    assert found["roc_auc"] == pytest.approx(expected)
+    assert classify(Step(1, logits), labels, split, refit=True).scores["roc_auc"] > 0.6
+
+
+def test_thousands_of_classes_are_scored_by_their_centres():
+    random, classes = np.random.default_rng(0), np.arange(8000) // 4
+    vectors = (random.standard_normal((2000, 16))[classes] + 0.1 * random.standard_normal((8000, 16))).astype("f")
+    labels = Labels(tuple(map(str, range(2000))), classes)
+    found = classify(Step(1, vectors), labels, splits.split_labels(labels, 0.5, 0), refit=True)
+    assert found.scores["accuracy"] > 0.99 and "centre is nearest" in found.notes[0]
+
+
 def test_held_out_edges_never_reach_the_second_training(monkeypatch):
     data, seen = graphs.communities([30, 30], 0.3, 0.05), []
     request = Request.checked(data, "svd")

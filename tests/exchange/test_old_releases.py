@@ -31,7 +31,10 @@ def assert_whole(run, stored, folder):
     """Against the stored files, read without the product."""
     manifest = json.loads(stored.read(f"{folder}/record.json"))
     assert (run.scores, list(run.notes)) == (manifest["scores"], manifest["notes"])
-    assert run.record.facts.items() >= manifest["facts"].items()
+    facts = manifest["facts"]
+    if "input_dropout" in run.parameters:  # A node network's one rate of dropout served its inputs too.
+        facts["parameters"] |= {"input_dropout": facts["parameters"]["dropout"]}
+    assert run.record.facts.items() >= facts.items()
     for name in manifest["arrays"]:
         np.testing.assert_array_equal(run.record.arrays[name], np.load(io.BytesIO(stored.read(f"{folder}/{name}.npy"))))
     assert run.data.digest == manifest["facts"]["data_hash"]

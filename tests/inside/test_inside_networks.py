@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 import torch
 
+import nrl_core as nrl
 from nrl_core import catalog
 from nrl_core.algorithms.neural.jknet.model import JumpingNetwork
+from nrl_core.algorithms.neural.shared.network import Stacking
 from nrl_core.algorithms.neural.shared.operators import normalised
 from nrl_core.algorithms.neural.shared.receptive_field import Field
 from nrl_core.backends.linalg import principal_components
@@ -52,9 +54,19 @@ def test_entropy_in_bits():
 
 
 def test_the_choosiest_node_has_neighbours_enough_to_show():
-    pairs = np.column_stack([np.repeat([0, 1, 2], [2, 5, 5]), np.zeros(12, int)])
+    pairs = np.column_stack([np.repeat([0, 1, 2], [2, 5, 5]), np.full(12, 3)])
     shares = np.array([1, 0, *[0.2] * 5, 0.6, *[0.1] * 4])
     assert TrainedAttention(pairs, shares[:, None]).choosiest == 2
+
+
+def test_each_head_is_seen_to_take_one_kind_of_neighbour():
+    run = nrl.run("friends-and-rivals", "gat", tasks=[], heads=2, layers=1, start_from="features")
+    (layer,) = attention_layers(run)
+    own = layer.of(layer.choosiest)
+    assert run.data.ids[layer.choosiest].startswith("Person") and own.dividing_column(run.data.columns) == "kind"
+    shares = own.by_kind(run.data.columns["kind"])
+    assert sorted(shares.argmax(axis=1)) == [1, 2] and shares.max(axis=1).min() > 0.85
+    assert TrainedAttention(own.pairs, own.shares[:, [0, 0]]).dividing_column(run.data.columns) is None
 
 
 def test_the_receptive_field_is_a_row_of_the_operators_power(trained):
@@ -89,7 +101,7 @@ def test_a_silent_layer_gets_no_weight(combine):
     graph = graphs.dataset(nx.cycle_graph(8)).graph
     with torch.random.fork_rng():
         torch.manual_seed(0)
-        network = JumpingNetwork(8, 16, 3, 3, combine, 0).eval().requires_grad_(False)
+        network = JumpingNetwork(8, 16, 3, 3, combine, Stacking()).eval().requires_grad_(False)
     network.layers[2].bias -= 100
     shares = network.workings(Field.whole(np.eye(8, dtype=np.float32), normalised(graph.simple), 3))["layer_attention"]
     np.testing.assert_allclose(shares.sum(dim=1), 1, atol=1e-5)

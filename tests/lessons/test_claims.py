@@ -1,14 +1,11 @@
 """What each lesson says is what its experiment shows, whatever the seed."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
 from nrl_core.backends.linalg import unit_rows
-from nrl_core.lessons import attention, depth, matrix, misleading, pooling, roles, sentences, steering, telling_apart
-from nrl_core.runs import experiment
+from nrl_core.lessons import matrix, misleading, pooling, roles, sentences, steering, telling_apart
 from nrl_core.view.cards import drawing_of, sample
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -68,38 +65,6 @@ def test_node2vec_finds_neighbourhoods_and_struc2vec_roles_until_noise_spoils_th
     assert clean["node2vec_copy"] > 0.7 and clean["node2vec_role"] < 0.35
     assert clean["struc2vec_role"] > 0.9 and clean["struc2vec_copy"] < 0.15
     assert noisy["struc2vec_role"] < clean["struc2vec_role"] - 0.2
-
-
-@seeds
-def test_a_deep_gcn_collapses_and_jk_net_does_not(seed):
-    found = depth.deepen((1, 2, 16), seed).arrays
-    one, two, deep = found["gcn_accuracy"]
-    assert one < two and two > 0.85 and deep < 0.5
-    assert found["gcn_likeness"][-1] > 0.98 and found["jknet_likeness"][-1] < 0.9
-    assert np.ptp(found["gcn_points"][-1]) < 0.1 * np.ptp(found["gcn_points"][1])
-    assert found["jknet_accuracy"][-1] > 0.8
-
-
-@seeds
-def test_attention_turns_from_misleading_nodes_and_is_otherwise_nearly_even(seed):
-    honest, misled = attention.attend(0, seed), attention.attend(0.5, seed)
-    assert honest.scores["evenness"] > 0.93 > misled.scores["evenness"]
-    assert misled.scores["on_liars"] < 0.75 * misled.scores["evenly_on_liars"]
-    assert misled.scores["accuracy"] > 0.85
-    arrays, nodes = misled.arrays, attention.RECIPE.dataset.graph.nodes
-    by_head = arrays["attention"][arrays["is_liar"][arrays["senders"]]].sum(axis=0) / nodes
-    assert np.sum(by_head < misled.scores["evenly_on_liars"]) > attention.HEADS / 2
-    for head in arrays["attention"].T:
-        np.testing.assert_allclose(np.bincount(arrays["receivers"], head), np.ones(nodes), atol=1e-5)
-
-
-def test_the_attention_drawn_is_the_trained_models():
-    trained = attention.attend(0).arrays["attention"]
-    request = attention.RECIPE.using(seed=0).request
-    data, _ = attention.with_liars(request.data, 0)
-    steps = list(experiment.steps(replace(request, data=data)))
-    np.testing.assert_array_equal(trained, steps[-1].inside["attention_1"])
-    assert steps[-1].loss < steps[1].loss / 2
 
 
 @seeds

@@ -1,13 +1,14 @@
 """The trained attention as edge width: the picked node's, head beside head, or the whole graph's."""
 
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from dashboard.explore.inside.subject import Subject
 from dashboard.shared.linked_view import multiples
-from dashboard.shared.text import counted, literal
+from dashboard.shared.text import counted, literal, shortened
+from nrl_core.base.dataset import Labels
 from nrl_core.inside.attention import TrainedAttention, attention_layers
 from nrl_core.view.colouring import BLUE, GREY, VERMILION
 from nrl_core.view.sheets import Panel, Sheet, Strokes, Workings
@@ -50,10 +51,13 @@ def _whole_sheets(layer: TrainedAttention, nodes: int) -> list[Sheet]:
     ]
 
 
+def _favourite(own: TrainedAttention, head: int, kinds: Labels) -> str:
+    shares = own.by_kind(kinds)[head]
+    return f"{shares.max():.0%} on {shortened(kinds.names[shares.argmax()], 16)}"
+
+
 def show(subject: Subject) -> Workings:
     layers = attention_layers(subject.run)
-    if not subject.is_picked:
-        subject = replace(subject, node=layers[0].choosiest)
     number = subject.choose("Layer", range(len(layers)), lambda each: f"Layer {each + 1}")
     layer, own = layers[number], layers[number].of(subject.node)
     is_whole = len(layer.pairs) <= MOST_STROKES and subject.controls.toggle("Every edge", key="inside:every-edge")
@@ -61,12 +65,17 @@ def show(subject: Subject) -> Workings:
         _own_sheet(f"{title}: what {subject.name()} attends to", own, shares) for title, shares in _columns(own).items()
     ]
     heads, even = own.shares.shape[1], np.log2(len(own.pairs))
+    columns = subject.run.data.columns
+    column = own.dividing_column(columns)
+    kinds: Any = columns[column] if column else None
     panels = []
     for head, entropy in enumerate(own.entropies):
         place = head + (heads > 1)
         opens = None if is_whole and layer.shares.size > MOST_STROKES else place
-        sheet, points = sheets[place] if is_whole else place, subject.wheel(sheets[place].rows)
-        panels.append(Panel(f"Head {head + 1}", f"entropy {entropy:.3f}", sheet, points, opens))
+        rows = sheets[place].rows
+        sheet, points = sheets[place] if is_whole else place, subject.wheel(rows, kinds and kinds.primary[rows])
+        detail = _favourite(own, head, kinds) if kinds else f"entropy {entropy:.3f}"
+        panels.append(Panel(f"Head {head + 1}", detail, sheet, points, opens))
     multiples()
     everywhere = layer.entropies.mean() / (np.log2(subject.graph.degrees + 1).mean() or 1)
     st.caption(
@@ -74,6 +83,7 @@ def show(subject: Subject) -> Workings:
         f"{counted(len(own.pairs) - 1, 'neighbour')}; red is more than an equal share, and blue is less. Equal shares "
         f"have an entropy of {even:.3f} bits, and a choosier head has less. Over the whole graph, this layer's "
         f"entropy is {everywhere:.1%} of that of equal shares."
+        + (f" Here the heads divide the neighbours by the column {literal(column)}." if column else "")
         + (" So it has learnt little more than a plain mean." if everywhere > NEARLY_EVEN else "")
     )
     if is_whole:

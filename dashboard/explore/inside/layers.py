@@ -1,6 +1,5 @@
 """A graph network's layers: whom the picked node hears, whom it samples, and what each layer puts out."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -59,9 +58,7 @@ def field(subject: Subject) -> Workings:
 
 def sampled(subject: Subject) -> Workings:
     graph, method = subject.graph, subject.steered
-    if not subject.is_picked and graph.degrees[subject.node] < method.neighbours:
-        subject = replace(subject, node=int(np.abs(graph.degrees - 2 * method.neighbours).argmin()))
-    node, operator, sheets, panels = subject.node, _operators(subject)[0], [], []
+    node, operator, sheets, panels = subject.node, method.operator(graph), [], []
     neighbours = graph.neighbours(node)
     for draw in range(DRAWS):
         first, *further = layers.sampled_hops(operator, node, method.layers, method.neighbours, draw)
@@ -72,14 +69,15 @@ def sampled(subject: Subject) -> Workings:
             Strokes(outer[outer[:, 0] != outer[:, 1]][:MOST_STROKES], width=1, colour=BLUE, alpha=0.4),
             Strokes(first[first[:, 1] != node], width=2, colour=VERMILION),
         ]
-        heard = np.unique(np.vstack([first, outer]))
+        heard = np.union1d(np.vstack([first, outer]), node)
         taken = f"{len(strokes[2].pairs)} of {counted(len(neighbours), 'neighbour')}"
         caption = f"Draw {draw + 1}: {subject.name()} samples {taken}, and hears {len(heard):,} in all"
         sheets.append(Sheet(caption, heard[:MOST_POINTS], strokes=strokes))
         panels.append(Panel(f"Draw {draw + 1}", f"{counted(len(heard), 'node')} heard", draw))
     multiples()
+    pool = "a node's neighbours" if method.aggregator == "mean" else "a node and its neighbours"
     st.caption(
-        f"In every epoch, each layer draws up to {method.neighbours} from a node and its neighbours; these are fresh "
+        f"In every epoch, each layer draws up to {method.neighbours} from {pool}; these are fresh "
         "draws by the same sampler. Red is the node's own sample, blue is theirs, and dashes were left out."
         + (" Lower Neighbours, under More settings, to leave some out." if len(neighbours) < method.neighbours else "")
     )
@@ -93,7 +91,7 @@ def outputs(subject: Subject) -> Workings | None:
     points, likeness = found.arrays["points"], found.arrays["likeness"]
     hidden = len(points) - 2
     titles = ["Input", *(f"Layer {number + 1}" for number in range(hidden)), "The vectors"]
-    details = ["the features", *(f"likeness {each:.2f}" for each in likeness)]
+    details = ["what it starts from", *(f"likeness {each:.2f}" for each in likeness)]
     rows = np.union1d(sample_rows(subject.graph.nodes, MOST_POINTS), subject.node)
     points = points[:, rows]
     if len(rows) > MANY_POINTS:  # A few hubs, far out, would squeeze the rest into a corner.

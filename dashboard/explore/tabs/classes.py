@@ -9,9 +9,18 @@ from dashboard.explore.tabs import picking
 from dashboard.shared.text import literal
 from nrl_core.base.dataset import Labels, Split
 from nrl_core.evaluation.metrics import contingency
+from nrl_core.runs import verdict
 from nrl_core.runs.request import STANDARD_FOLDS, why_not
 
 MOST_LISTED = 5_000
+
+
+def network_remark(findings: Findings) -> str | None:
+    """For a node network: that it learnt nothing and what to try, or else what its spectral input already gave."""
+    run, session = findings.run, findings.session
+    question = session.kept("MLP baseline", verdict.mlp_baseline, run)
+    mlp = session.asker.answer("MLP baseline", question) if question else None
+    return verdict.shortfall(run, mlp) or verdict.spectral_credit(run)
 
 
 def _confusion(findings: Findings, labels: Labels, test: np.ndarray) -> None:
@@ -65,6 +74,7 @@ def show(findings: Findings) -> None:
         figure_row(
             run.record,
             "micro_f1" if labels.several else "accuracy",
+            "roc_auc",
             "macro_f1",
             *([] if labels.several else ["micro_f1"]),
             "precision",
@@ -72,6 +82,8 @@ def show(findings: Findings) -> None:
         )
         if findings.unit == "graph" and len(labels.known) >= STANDARD_FOLDS:
             _cross_validation(findings)
+    if remark := network_remark(findings):
+        st.markdown(literal(remark))
     _confusion(findings, labels, split.test)
     st.caption(_protocol(findings, split))
     if len(unlabelled := np.setdiff1d(np.arange(len(run.vectors)), labels.known)):

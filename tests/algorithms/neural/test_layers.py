@@ -1,10 +1,11 @@
-"""Each layer, and its gradients, against a dense computation."""
+"""Each layer, and its gradients, against a dense computation or against PyTorch Geometric's."""
 
 import numpy as np
 import pytest
 import torch
 from scipy import sparse
 from torch.nn import functional
+from torch_geometric.nn import GATConv, GCNConv, SAGEConv
 
 from nrl_core.algorithms.neural.autoencoder.model import RowAutoencoder
 from nrl_core.algorithms.neural.dgi.model import Infomax
@@ -13,9 +14,10 @@ from nrl_core.algorithms.neural.gat.kernels import attend_fused
 from nrl_core.algorithms.neural.gat.model import SLOPE, GATLayer, attend
 from nrl_core.algorithms.neural.gcn.model import GCNLayer, GCNNetwork
 from nrl_core.algorithms.neural.graph_unet.model import Coarse
-from nrl_core.algorithms.neural.graphsage.model import LstmSage, PoolingSage, Sage
+from nrl_core.algorithms.neural.graphsage.model import ConvolutionalSage, LstmSage, MeanSage, PoolingSage
 from nrl_core.algorithms.neural.jknet.model import JumpingNetwork
-from nrl_core.algorithms.neural.shared.operators import averaging, normalised, sample
+from nrl_core.algorithms.neural.shared.network import Stacking
+from nrl_core.algorithms.neural.shared.operators import averaging, neighbour_mean, normalised, sample
 from nrl_core.algorithms.neural.shared.receptive_field import Field
 from nrl_core.backends.sparse import Sparse, dropout_mask
 from nrl_core.base.graph import as_csr
@@ -101,8 +103,49 @@ def test_fused_attention_equals_the_one_for_any_device(adjacency, size, heads, w
     assert_same_with_gradients(attend_fused(*given, SLOPE), attend(*given), [messages, scores])
 
 
-def test_mean_aggregator(adjacency, rows):
-    layer, heard = Sage(5, 3, 2).eval(), dense(adjacency.sign()) + torch.eye(NODES)
+def assert_same_as_pyg(ours, theirs, shared, rows, operator, *edges):
+    """`shared` gives each of PyG's weights as a view of ours, so that the gradients of both reach ours."""
+    torch.nn.init.normal_(ours.bias)
+    assert shared.keys() == dict(theirs.named_parameters()).keys()
+    expected = torch.func.functional_call(theirs.eval(), shared, (rows, *edges))
+    assert_same_with_gradients(ours.eval()(rows, Sparse.of(operator)), expected, [rows, *ours.parameters()])
+
+
+def edge_index(adjacency):
+    return torch.tensor(np.array(adjacency.nonzero())).long()
+
+
+def test_gcn_equals_pygs(adjacency, rows):
+    ours, weights = GCNLayer(5, 3), torch.tensor(adjacency.data / adjacency.data.mean())
+    shared = {"lin.weight": ours.weight.T, "bias": ours.bias}
+    assert_same_as_pyg(ours, GCNConv(5, 3), shared, rows, normalised(adjacency), edge_index(adjacency), weights)
+
+
+@pytest.mark.parametrize("heads", [1, 3])
+def test_gat_equals_pygs(adjacency, rows, heads):
+    ours, theirs = GATLayer(5, 6, heads, 0.5), GATConv(5, 6 // heads, heads, dropout=0.5)
+    sending, receiving = ours.a.T.reshape(2, 1, heads, -1)
+    shared = {"lin.weight": ours.weight.T, "att_src": sending, "att_dst": receiving, "bias": ours.bias}
+    assert_same_as_pyg(ours, theirs, shared, rows, normalised(adjacency), edge_index(adjacency))
+
+
+def test_graphsage_equals_pygs(adjacency, rows):
+    ours = MeanSage(5, 3, 2)
+    shared = {"lin_r.weight": ours.weight.T, "lin_l.weight": ours.neighbour_weight.T, "lin_l.bias": ours.bias}
+    assert_same_as_pyg(ours, SAGEConv(5, 3), shared, rows, neighbour_mean(adjacency), edge_index(adjacency))
+
+
+def test_skip_connections_add_the_input_and_normalise(adjacency, rows):
+    network, operator = GCNNetwork(5, 4, 2, 2, Stacking(skip=True)), normalised(adjacency)
+    expected = rows.detach()
+    for layer, skip in zip(network.layers, network.skips, strict=True):
+        passed = dense(operator) @ expected @ layer.weight + layer.bias
+        expected = functional.layer_norm(passed + expected @ skip.weight, [4]).relu()
+    torch.testing.assert_close(network.output(Field.whole(rows.detach().numpy(), operator, 2), False).vectors, expected)
+
+
+def test_gcn_aggregator(adjacency, rows):
+    layer, heard = ConvolutionalSage(5, 3, 2).eval(), dense(adjacency.sign()) + torch.eye(NODES)
     expected = (heard / heard.sum(dim=1, keepdim=True)) @ rows @ layer.weight + layer.bias
     assert_same_with_gradients(layer(rows, Sparse.of(averaging(adjacency.sign()))), expected, [rows, layer.weight])
 
@@ -113,7 +156,10 @@ def test_pooling_and_lstm_aggregators(adjacency, rows, kind):
     drawn = sample(edges.pattern.matrix, NODES)
     heard = [layer.message(rows[nodes]) for nodes in np.split(drawn.indices, drawn.indptr[1:-1])]
     summaries = [layer.reader(each)[0][-1] if kind is LstmSage else each.relu().amax(dim=0) for each in heard]
-    expected = torch.cat([rows, torch.stack(summaries)], dim=1) @ torch.cat([layer.weight, layer.mixing]) + layer.bias
+    expected = (
+        torch.cat([rows, torch.stack(summaries)], dim=1) @ torch.cat([layer.weight, layer.neighbour_weight])
+        + layer.bias
+    )
     assert_same_with_gradients(layer(rows, edges), expected, [rows, *layer.parameters()])
 
 
@@ -126,7 +172,7 @@ def test_neighbours_are_sampled_evenly_without_replacement(adjacency):
 
 @pytest.mark.parametrize("combine", ["concat", "max", "lstm"])
 def test_jumping_knowledge(adjacency, rows, combine):
-    network, operator = JumpingNetwork(5, 4, 2, 3, combine, 0.5).eval(), normalised(adjacency)
+    network, operator = JumpingNetwork(5, 4, 2, 3, combine, Stacking(0.5, 0.5)).eval(), normalised(adjacency)
     states = [rows.detach()]
     for layer in network.layers:
         states.append((dense(operator) @ states[-1] @ layer.weight + layer.bias).relu())
@@ -167,7 +213,7 @@ def test_infomax_loss(adjacency, rows, judged):
 
 @pytest.mark.parametrize("variational", [False, True])
 def test_graph_autoencoder_loss_on_average(adjacency, rows, variational):
-    network = GCNNetwork(5, 4, 6, 2, 0)
+    network = GCNNetwork(5, 4, 6, 2, Stacking())
     field, (first, second) = Field.whole(rows.detach().numpy(), normalised(adjacency), 2), adjacency.nonzero()
     codes, divergence = network(field).detach().expand(4000, -1, -1), 0
     if variational:

@@ -44,7 +44,8 @@ VARIANTS = [
     ("gcn", {"layers": 5}),
     ("gcn", {"self_training": 1}),
     ("gat", {"heads": 3, "layers": 3}),
-    *[("graphsage", {"aggregator": kind}) for kind in ("mean", "pool", "lstm")],
+    *[("graphsage", {"aggregator": kind}) for kind in ("mean", "pool", "lstm", "gcn")],
+    *[(name, {"skip": True}) for name in ("gcn", "gat", "graphsage", "jknet")],
     *[("jknet", {"combine": kind}) for kind in ("concat", "max", "lstm")],
     ("graph_unet", {"levels": 3}),
 ]

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal
 
-from nrl_core.algorithms.neural import base, costs
-from nrl_core.method import Info, Inputs, TargetMatrix, Trained
+from nrl_core.algorithms.neural import base, costs, departures
+from nrl_core.method import Departure, Info, Inputs, TargetMatrix, Trained
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from nrl_core.backends.training import Learner
     from nrl_core.base.graph import Graph, Matrix
 
@@ -26,8 +29,20 @@ class Autoencoder(base.Neural):
         idea="Each node's list of neighbours, or its features, is squeezed through a narrow layer and rebuilt.",
         when="You want to compress neighbour lists or features without labels, and a linear SVD is too rigid.",
         paper="Hinton and Salakhutdinov, Reducing the Dimensionality of Data with Neural Networks, Science 2006",
-        equation=r"\min \sum_v \| x_v - g(f(\tilde x_v)) \|^2 + \lambda \| f(\tilde x_v) \|_1",
+        equation=r"\min \sum_v \| x_v - g(f(\tilde x_v)) \|^2 + \frac{\lambda}{\sqrt d} \| f(\tilde x_v) \|_1",
         uses=frozenset({"weights", "features"}),
+        departures=(
+            Departure(
+                "Part of each row is hidden and must be guessed back. The paper rebuilds rows that it sees whole.",
+                off={"noise": 0},
+            ),
+            Departure(
+                "It has tanh layers, trained by Adam from random weights. The paper has logistic ones, pretrained a "
+                "layer at a time."
+            ),
+            departures.AVERAGED_WEIGHTS,
+            departures.SCALED_FEATURES,
+        ),
     )
     estimate = costs.AutoencoderCost
 
@@ -51,6 +66,10 @@ class Autoencoder(base.Neural):
             return scaled(graph.features)
         return unit_rows(normalised(graph.simple))
 
+    def started_from(self, graph: Graph, inside: Mapping[str, np.ndarray]) -> base.Start:
+        """It reads the rows that it rebuilds, never a spectral embedding."""
+        return "features"
+
     def notes(self, graph: Graph) -> tuple[str, ...]:
         if self.matrix == "features":
             return ("Rebuilding features ignores the edges.",)
@@ -66,5 +85,5 @@ class Autoencoder(base.Neural):
             return None
         rows, factors = self.features(trained.graph, trained.seed), ("left_factor", "right_factor")
         left, right = (trained.inside[name] for name in factors)
-        columns = "features" if self.matrix == "features" else "nodes"
+        columns: Literal["features", "nodes"] = "features" if self.matrix == "features" else "nodes"
         return TargetMatrix(f"Scaled {self.matrix}", rows, "The decoder's output", left, right, columns=columns)

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal
 
 from nrl_core.algorithms.costs import LARGE_NODES
-from nrl_core.algorithms.neural import base, costs
-from nrl_core.method import Info, Inputs
+from nrl_core.algorithms.neural import base, costs, departures
+from nrl_core.method import Departure, Info, Inputs
 from nrl_core.parameters import Value, choice, number
 
 if TYPE_CHECKING:
@@ -20,8 +20,7 @@ JUDGED_NODES = 4000
 class DGI(base.Neural):
     """One layer of weights and a PReLU, trained to tell each real node from a corrupted one given the graph's summary.
 
-    The encoder averages over two hops by default, which does better on validation labels than the paper's one. It
-    trains for a fixed number of epochs. Edges count in both directions, and features are prepared as for GCN.
+    Features are prepared as for GCN. With up to 32 values per node, the spectral embedding is read beside them.
     """
 
     info = Info(
@@ -29,10 +28,21 @@ class DGI(base.Neural):
         idea="Without labels, a GCN learns to tell real neighbourhoods from ones whose features were shuffled.",
         when="Nodes have features but few or no labels, and one set of vectors should serve several tasks.",
         paper="Veličković et al., Deep Graph Infomax, ICLR 2019",
-        equation=r"\max \sum_v \log \sigma(h_v^\top W s) + \log\left(1 - \sigma(\tilde h_v^\top W s)\right), "
-        r"\quad s = \sigma\Big(\frac1n \sum_v h_v\Big)",
+        equation=r"H = \operatorname{PReLU}(\hat A^k X \Theta + b), "
+        r"\quad s = \sigma\Big(\frac1n \sum_v h_v\Big), \quad "
+        r"\max \sum_v \log \sigma(h_v^\top W s) + \log\left(1 - \sigma(\tilde h_v^\top W s)\right)",
         uses=frozenset({"weights", "features"}),
         presets={"three_hops": {"hops": 3, "epochs": 40, "learning_rate": 0.0005}, "narrow": {"dimensions": 256}},
+        departures=(
+            Departure(
+                "The encoder averages over two hops, which does better on validation labels. The paper's averages "
+                "over one.",
+                off={"hops": 1},
+            ),
+            Departure("On a large graph, each epoch's loss looks at a sample of the nodes.", off={"judged_share": 1}),
+            Departure("It trains for a fixed number of epochs. The paper stops when the loss no longer falls."),
+            *departures.OF_ENCODERS,
+        ),
     )
     estimate = costs.DGICost
 

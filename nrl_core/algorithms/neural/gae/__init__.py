@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
-from nrl_core.algorithms.neural import base, costs
-from nrl_core.method import Info, Inputs, TargetMatrix, Trained
-from nrl_core.parameters import choice
+from nrl_core.algorithms.neural import base, costs, defaults, departures
+from nrl_core.method import Departure, Info, Inputs, TargetMatrix, Trained
+from nrl_core.parameters import Value, choice
 
 if TYPE_CHECKING:
     from nrl_core.backends.training import Learner
-    from nrl_core.base.graph import Matrix
+    from nrl_core.base.graph import Graph, Matrix
 
 
 class GAE(base.Neural):
     """A GCN whose hidden layers are twice as wide as its vectors, with the dot product as the decoder.
 
-    The paper scores every pair of nodes. Here each epoch scores the edges, or a sample of them in a large graph, and as
-    many random pairs, so that time and memory stay linear. The variational form adds the Kullback–Leibler term with the
-    paper's weight, and its vectors are the means. Edges count in both directions, and features are prepared as for GCN.
+    The variational form adds the Kullback–Leibler term with the paper's weight, and its vectors are the means. Features
+    are prepared as for DGI.
     """
 
     info = Info(
@@ -28,6 +28,18 @@ class GAE(base.Neural):
         paper="Kipf and Welling, Variational Graph Auto-Encoders, NeurIPS Bayesian Deep Learning Workshop 2016",
         equation=r"Z = \operatorname{GCN}(X, A), \quad \hat A = \sigma\left(Z Z^\top\right)",
         uses=frozenset({"weights", "features"}),
+        departures=(
+            Departure(
+                "It is four times as wide as the paper's 32 and 16, uses dropout, and trains more gently than 200 "
+                "epochs at 0.01.",
+                off={"dimensions": 16, "dropout": 0, "input_dropout": 0, "epochs": 200, "learning_rate": 0.01},
+            ),
+            Departure(
+                "Each epoch scores the edges, or a sample of them in a large graph, and as many random pairs, so that "
+                "time and memory stay linear. The paper scores every pair of nodes."
+            ),
+            *departures.OF_ENCODERS,
+        ),
     )
     estimate = costs.GAECost
     views = ("matrices",)
@@ -38,16 +50,30 @@ class GAE(base.Neural):
     epochs: int = base.epochs(100)
     learning_rate: float = base.learning_rate(0.003)
     dropout: float = base.dropout(0.3)
+    input_dropout: float = base.input_dropout(0.3)
+    skip: bool = base.skip()
     start_from: base.Start = base.start_from()
+
+    def suited_defaults(self, graph: Graph, training_labels: int) -> dict[str, Value]:
+        return super().suited_defaults(graph, training_labels) | {
+            "dropout": round(type(self)().dropout * defaults.dropout_factor(self.layers), 2),
+            "input_dropout": self.dropout,
+        }
+
+    @classmethod
+    def restated(cls, parameters: Mapping[str, Any], training_labels: int) -> dict[str, Any]:
+        return {**parameters, **(defaults.former_dropout(parameters) if defaults.is_former(parameters) else {})}
 
     def learner(self, inputs: Inputs, features: Matrix) -> Learner:
         from nrl_core.algorithms.neural.gae.model import EdgeAutoencoder
         from nrl_core.algorithms.neural.gcn.model import GCNNetwork
+        from nrl_core.algorithms.neural.shared.network import Stacking
         from nrl_core.algorithms.neural.shared.operators import normalised
         from nrl_core.algorithms.neural.shared.receptive_field import Field
 
         outputs = self.dimensions * (2 if self.variational else 1)
-        network = GCNNetwork(features.shape[1], 2 * self.dimensions, outputs, self.layers, self.dropout)
+        stacking = Stacking(self.dropout, self.input_dropout, self.skip)
+        network = GCNNetwork(features.shape[1], 2 * self.dimensions, outputs, self.layers, stacking)
         field = Field.whole(features, normalised(inputs.graph.simple), self.layers)
         return EdgeAutoencoder(network, field, inputs.graph.pairs, self.variational)
 

@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from nrl_core.algorithms.neural.gat.kernels import attend_fused
 from nrl_core.algorithms.neural.shared.layers import Layer, glorot
-from nrl_core.algorithms.neural.shared.network import BasicGNN
+from nrl_core.algorithms.neural.shared.network import BasicGNN, Stacking
 from nrl_core.algorithms.neural.shared.receptive_field import Field
 from nrl_core.backends.sparse import Pattern, Rows, Sparse, dropout, dropout_mask
 
@@ -69,9 +69,11 @@ def _sum_per_receiver(edges: Pattern, per_edge: Tensor) -> Tensor:
 
 
 class GATNetwork(BasicGNN):
-    def __init__(self, inputs: int, width: int, outputs: int, depth: int, rate: float, heads: int) -> None:
+    def __init__(
+        self, inputs: int, width: int, outputs: int, depth: int, stacking: Stacking, heads: int, rate: float
+    ) -> None:
         self.heads, self.attention_rate = heads, rate
-        super().__init__(inputs, width, outputs, depth, rate)
+        super().__init__(inputs, width, outputs, depth, stacking)
 
     def layer(self, inputs: int, outputs: int, *, last: bool) -> Layer:
         return GATLayer(inputs, outputs, 1 if last else self.heads, self.attention_rate)

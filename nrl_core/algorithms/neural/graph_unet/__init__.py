@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from nrl_core.algorithms.neural import base, costs
-from nrl_core.method import Info
+from nrl_core.algorithms.neural import base, costs, departures
+from nrl_core.method import Departure, Info
 from nrl_core.parameters import number
 
 if TYPE_CHECKING:
@@ -13,11 +13,10 @@ if TYPE_CHECKING:
 
 
 class GraphUNet(base.MessagePassing):
-    """Each level keeps the nodes that score highest on a learnt direction, and skip connections add the levels up.
+    """Each level keeps the nodes that score highest on a learnt direction, and the way up adds their rows back.
 
-    The kept nodes are joined by the square of the normalised adjacency, where the paper squares the plain one. That
-    square is applied and never stored, so memory stays linear around hubs. Edges are not dropped out. The vectors are
-    the last hidden layer after the final averaging. Input and training are as for GCN.
+    The coarse graphs are applied and never stored, so memory stays linear around hubs. The vectors are the last hidden
+    layer after the final averaging. The skip setting applies to the first layer. Input and training are as for GCN.
     """
 
     info = Info(
@@ -26,9 +25,22 @@ class GraphUNet(base.MessagePassing):
         when="A node's class depends on parts of the graph that lie beyond the reach of a shallow GCN.",
         paper="Gao and Ji, Graph U-Nets, ICML 2019",
         equation=r"y = \frac{X p}{\|p\|}, \quad i = \operatorname{top}_k(y), \quad "
-        r"X' = X_i \odot \operatorname{sigmoid}(y_i), \quad A' = (A^2)_{i,i}",
+        r"X' = X_i \odot \operatorname{sigmoid}(y_i), "
+        r"\quad \hat A' = \operatorname{normalise}\left((\hat A^2)_{i,i}\right)",
         uses=frozenset({"weights", "features"}),
         presets={"self_training": {"self_training": 1, "weight_decay": 0.002, "dimensions": 64, "epochs": 120}},
+        departures=(
+            Departure(
+                "The kept nodes are joined by the square of the normalised adjacency. The paper squares the plain "
+                "one, and counts each self-loop twice."
+            ),
+            Departure(
+                "Each level keeps a share of the nodes, and edges are not dropped out. The paper keeps fixed numbers, "
+                "over four levels."
+            ),
+            Departure("Its layers end in an ELU, where the paper's have no activation."),
+            *departures.OF_CLASSIFIERS,
+        ),
     )
     estimate = costs.UNetCost
     views = ()
@@ -41,4 +53,4 @@ class GraphUNet(base.MessagePassing):
     def network(self, features: int, classes: int) -> Network:
         from nrl_core.algorithms.neural.graph_unet.model import UNet
 
-        return UNet(features, self.dimensions, classes, self.levels, self.ratio, self.dropout)
+        return UNet(features, self.dimensions, classes, self.levels, self.ratio, self.stacking())

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from nrl_core.algorithms.neural.gcn.model import GCNLayer
 from nrl_core.algorithms.neural.shared.layers import glorot
-from nrl_core.algorithms.neural.shared.network import Network, stack
+from nrl_core.algorithms.neural.shared.network import Network, Stacking, stack
 from nrl_core.algorithms.neural.shared.receptive_field import Field
 
 
@@ -35,8 +35,8 @@ class Coarse:
 
 
 class UNet(Network):
-    def __init__(self, inputs: int, width: int, classes: int, levels: int, ratio: float, rate: float) -> None:
-        super().__init__([GCNLayer(inputs, width)], GCNLayer(width, classes), rate)
+    def __init__(self, inputs: int, width: int, classes: int, levels: int, ratio: float, stacking: Stacking) -> None:
+        super().__init__([GCNLayer(inputs, width)], GCNLayer(width, classes), stacking)
         self.down = nn.ModuleList(stack(GCNLayer, width, width, levels))
         self.up = nn.ModuleList(stack(GCNLayer, width, width, levels - 1))
         self.projections, self.ratio = glorot(levels, width), ratio

@@ -26,8 +26,8 @@ class WalkContrast(Learner):
         super().__init__()
         self.network, self.negatives = network, negatives
         self.whole = Field.whole(features, operator, network.hops)
-        self.walker = Walker(sparse.csr_array(sparse.triu(operator, 1) + sparse.tril(operator, -1)))
-        self.noise = tensor(np.diff(operator.indptr) ** 0.75)
+        between = sparse.csr_array(sparse.triu(operator, 1) + sparse.tril(operator, -1))
+        self.walker, self.noise = Walker(between), tensor((np.diff(between.indptr) + 1) ** 0.75)
 
     def losses(self) -> Iterator[Tensor]:
         vectors = functional.normalize(self.network(self.whole))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal
 
-from nrl_core.algorithms.neural import base, costs
-from nrl_core.method import Info
+from nrl_core.algorithms.neural import base, costs, departures
+from nrl_core.method import Departure, Info
 from nrl_core.parameters import choice
 
 if TYPE_CHECKING:
@@ -27,13 +27,26 @@ class JKNet(base.MessagePassing):
         idea="A deep GCN in which each node's vector draws on every layer, so that near and far views both survive.",
         when="You need many layers, or nodes in dense and in sparse parts of the graph need different reach.",
         paper="Xu et al., Representation Learning on Graphs with Jumping Knowledge Networks, ICML 2018",
-        equation=r"z_v = \operatorname{combine}\left(h_v^{(1)}, \dots, h_v^{(L)}\right)",
+        equation=r"H^{(l)} = \operatorname{ReLU}\left(\hat A H^{(l-1)} W^{(l)} + b^{(l)}\right), \quad "
+        r"z_v = \operatorname{combine}\left(h_v^{(1)}, \dots, h_v^{(L)}\right)",
         uses=frozenset({"weights", "features"}),
         lengths_follow_degree=True,
         presets={
             "labels_only": {"self_training": 0},
             "shallow": {"layers": 2, "combine": "concat", "weight_decay": 0.01},
         },
+        departures=(
+            Departure(
+                "It also learns from its own guesses at the missing labels. The paper learns from the labels alone.",
+                off={"self_training": 0},
+            ),
+            Departure(
+                "Its dropout and weight decay follow the data, where the paper has 0.5 and 0.0005, and it learns "
+                "twice as fast.",
+                off={"dropout": 0.5, "input_dropout": 0.5, "weight_decay": 0.0005, "learning_rate": 0.005},
+            ),
+            *departures.OF_CLASSIFIERS,
+        ),
     )
     estimate = costs.JKNetCost
     when_large = MappingProxyType({"self_training": 0})
@@ -48,4 +61,4 @@ class JKNet(base.MessagePassing):
     def network(self, features: int, classes: int) -> Network:
         from nrl_core.algorithms.neural.jknet.model import JumpingNetwork
 
-        return JumpingNetwork(features, self.dimensions, classes, self.layers, self.combine, self.dropout)
+        return JumpingNetwork(features, self.dimensions, classes, self.layers, self.combine, self.stacking())

@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from nrl_core.algorithms.neural.gcn.model import GCNLayer
 from nrl_core.algorithms.neural.shared.layers import Dense
-from nrl_core.algorithms.neural.shared.network import Network, stack
+from nrl_core.algorithms.neural.shared.network import Network, Stacking, stack
 from nrl_core.algorithms.neural.shared.receptive_field import Field
 
 MOST_MEMORY = 16
@@ -14,9 +14,9 @@ MOST_MEMORY = 16
 
 
 class JumpingNetwork(Network):
-    def __init__(self, inputs: int, width: int, classes: int, depth: int, combine: str, rate: float) -> None:
+    def __init__(self, inputs: int, width: int, classes: int, depth: int, combine: str, stacking: Stacking) -> None:
         head = Dense(width * depth if combine == "concat" else width, classes)
-        super().__init__(stack(GCNLayer, inputs, width, depth), head, rate)
+        super().__init__(stack(GCNLayer, inputs, width, depth), head, stacking)
         self.combine = combine
         if combine == "lstm":
             self.reader = nn.LSTM(width, min(width, MOST_MEMORY), bidirectional=True)

@@ -1,6 +1,6 @@
 """Message-passing layers. Each takes a row per sender and a receivers × senders matrix, and gives a row per receiver.
 
-The receivers are the first of the senders, and each hears from itself too.
+The receivers are the first of the senders.
 """
 
 import torch
@@ -22,7 +22,7 @@ class Layer(nn.Module):
         self.bias = nn.Parameter(torch.zeros(outputs))
 
     def aggregated(self, H: Tensor, edges: Sparse, /) -> Tensor:
-        """The rows that this layer's output is linear in. Those of a network's last layer are its vectors."""
+        """The input after its messages have been passed, and before W. A network's last layer gives its vectors so."""
         return H
 
 
@@ -31,3 +31,14 @@ class Dense(Layer):
 
     def forward(self, H: Rows, edges: Sparse | None = None) -> Tensor:
         return H @ self.weight + self.bias
+
+
+class Skip(nn.Module):
+    """LayerNorm(a layer's output + H W): a path for each node's own row around the aggregation."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.weight, self.norm = glorot(inputs, outputs), nn.LayerNorm(outputs)
+
+    def forward(self, H: Rows, passed: Tensor) -> Tensor:
+        return self.norm(passed + (H @ self.weight)[: len(passed)])

@@ -1,6 +1,7 @@
 """The stack of layers that every message-passing model extends. It holds weights and no data."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
@@ -8,35 +9,47 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from nrl_core.algorithms.neural.shared.layers import Dense, Layer
+from nrl_core.algorithms.neural.shared.layers import Dense, Layer, Skip
 from nrl_core.algorithms.neural.shared.portrait import portrait
 from nrl_core.algorithms.neural.shared.receptive_field import Field
 from nrl_core.backends.sparse import dropout
 from nrl_core.backends.training import Output
 
 
+@dataclass(frozen=True)
+class Stacking:
+    """What goes between the layers."""
+
+    dropout: float = 0
+    input_dropout: float = 0
+    skip: bool = False
+    """Add a linear map of each layer's input to its output, and normalise each hidden layer's rows."""
+
+
 class Network(nn.Module):
     """Hidden layers, each with dropout before it and an activation after, and a head that scores the classes."""
 
-    def __init__(self, layers: Sequence[Layer], head: Layer, rate: float) -> None:
+    def __init__(self, layers: Sequence[Layer], head: Layer, stacking: Stacking) -> None:
         super().__init__()
-        self.layers, self.head, self.rate = nn.ModuleList(layers), head, rate
+        self.layers, self.head, self.stacking = nn.ModuleList(layers), head, stacking
+        self.skips = nn.ModuleList(Skip(*layer.weight.shape) for layer in layers if stacking.skip)
         self.hops = len(layers) + (not isinstance(head, Dense))
         self.local = True  # Whether a node's output depends only on the nodes within that many hops.
 
     def activation(self, H: Tensor) -> Tensor:
         return H.relu()
 
-    def drop(self, hidden: Tensor) -> Tensor:
-        """Dropout compounds with depth, so the hidden layers of a deep stack share the dose of two."""
-        return dropout(hidden, self.rate * 2 / max(self.hops - 1, 2) if self.training else 0)
+    def drop(self, H: Tensor) -> Tensor:
+        return dropout(H, self.stacking.dropout if self.training else 0)
 
     def states(self, field: Field) -> list[Tensor]:
         """The output of each hidden layer."""
         states: list[Tensor] = []
-        for layer, edges in zip(self.layers, field.blocks, strict=False):
-            rows = self.drop(states[-1]) if states else dropout(field.features, self.rate if self.training else 0)
-            states.append(self.activation(layer(rows, edges)))
+        X = dropout(field.features, self.stacking.input_dropout if self.training else 0)
+        for number, (layer, edges) in enumerate(zip(self.layers, field.blocks, strict=False)):
+            H = self.drop(states[-1]) if states else X
+            passed = layer(H, edges)
+            states.append(self.activation(self.skips[number](H, passed) if self.skips else passed))
         return states
 
     def hidden(self, field: Field) -> Tensor:
@@ -65,13 +78,16 @@ def stack(layer: Callable[[int, int], Layer], inputs: int, width: int, depth: in
 class BasicGNN(Network):
     """`depth` layers of one kind, of which the last gives the outputs. A subclass supplies `layer`.
 
-    A lone layer is a hidden one under a dense head, so that there are vectors.
+    A lone layer is a hidden one under a dense head, so that there are vectors. With skip connections every layer is,
+    so that the vectors hold a node's own row as well as its neighbours'.
     """
 
-    def __init__(self, inputs: int, width: int, outputs: int, depth: int, rate: float) -> None:
-        layers = stack(partial(self.layer, last=False), inputs, width, max(depth - 1, 1))
-        head = self.layer(width, outputs, last=True) if depth > 1 else Dense(width, outputs)
-        super().__init__(layers, head, rate)
+    def __init__(self, inputs: int, width: int, outputs: int, depth: int, stacking: Stacking) -> None:
+        all_hidden = depth == 1 or stacking.skip
+        layers = stack(partial(self.layer, last=False), inputs, width, depth if all_hidden else depth - 1)
+        super().__init__(
+            layers, Dense(width, outputs) if all_hidden else self.layer(width, outputs, last=True), stacking
+        )
 
     def layer(self, inputs: int, outputs: int, *, last: bool) -> Layer:
         raise NotImplementedError

@@ -23,6 +23,11 @@ def averaging(adjacency: sparse.csr_array) -> sparse.csr_array:
     return normalised_adjacency(_relative(adjacency), left=1)
 
 
+def neighbour_mean(adjacency: sparse.csr_array) -> sparse.csr_array:
+    """The plain mean over each node's neighbours, without the node itself. That of an isolated node is zero."""
+    return sample(adjacency, adjacency.shape[1])
+
+
 def sample(matrix: sparse.csr_array, most: int, random: np.random.Generator | None = None) -> sparse.csr_array:
     """The mean over up to `most` distinct entries of each row: at random and in random order, or else evenly spaced."""
     counts, listed = np.diff(matrix.indptr), matrix.indices
