@@ -6,6 +6,7 @@ from typing import Any
 from nrl_core.base.dataset import Labels, Split
 from nrl_core.base.graph import Matrix
 from nrl_core.datasets.notes import Notes
+from nrl_core.datasets.sides import Sides
 from nrl_core.datasets.table import Table
 
 GRAPH_FILE = {"source_column": "source", "target_column": "target"}
@@ -26,3 +27,8 @@ class Content:
     """With `labels` and `split`, for formats that hold whole arrays: in the order of `nodes`."""
     labels: Labels | None = None
     split: Split | None = None
+    sides: Sides | None = None
+    """Where the format names two sides. A matrix then lists its nodes with a column `side`."""
+    encoding: str = ""
+    title: str = ""
+    """What to call the graph, if not `name`."""

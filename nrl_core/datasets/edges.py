@@ -8,8 +8,8 @@ from scipy import sparse
 
 from nrl_core.base.dataset import UNLABELLED, Labels
 from nrl_core.base.graph import Graph, as_csr
+from nrl_core.datasets import vocabulary as known
 from nrl_core.datasets.advice import Answer, QuestionError
-from nrl_core.datasets.edge_columns import one_way_rows
 from nrl_core.datasets.limits import check_limit
 from nrl_core.datasets.notes import Notes
 from nrl_core.datasets.options import NO_COLUMN, ReadOptions
@@ -20,6 +20,7 @@ from nrl_core.errors import InputError
 
 LIGHTEST, HEAVIEST = 1e-30, 1e30
 """Weights, and sums of them, must fit float32."""
+_IGNORE_WEIGHTS = Answer("Ignore the weights", {"weight": NO_COLUMN})
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,25 +30,24 @@ class Ends:
     ids: pd.Index
     codes: np.ndarray
 
-
-def edge_ends(table: Table, options: ReadOptions) -> Ends:
-    """In a two-mode graph the first side comes first, and each id is marked with its side."""
-    check_limit(table.name, "edges", len(table.cells))
-    columns = [table.text(str(options.source_column)), table.text(str(options.target_column))]
-    if options.two_mode:
-        first, second = (_numbered([column]) for column in columns)
-        codes = np.vstack([first.codes, np.where(second.codes < 0, -1, second.codes + len(first.ids))])
-        ends = Ends(marked(first.ids, 0).append(marked(second.ids, 1)), codes)
-    else:
-        ends = _numbered(columns)
-    check_limit(table.name, "nodes", len(ends.ids))
-    return ends
+    def two_sided(self) -> "Ends":
+        """With sources and targets as different nodes, each id marked with its side. The sources come first."""
+        ids, codes = [], np.empty_like(self.codes)
+        for side, listed in enumerate(self.codes):
+            used = np.flatnonzero(np.bincount(listed[listed >= 0], minlength=len(self.ids)))
+            position = np.full(len(self.ids) + 1, -1)
+            position[used] = sum(map(len, ids)) + np.arange(len(used))
+            codes[side] = position[listed]
+            ids.append(marked(self.ids[used], side))
+        return Ends(ids[0].append(ids[1]), codes)
 
 
-def _numbered(columns: list[pd.Series]) -> Ends:
+def edge_ends(table: Table, source: str, target: str) -> Ends:
     """Ids are in order of first mention, or in numerical order where all are whole numbers."""
-    codes, ids = pd.factorize(pd.concat(columns))
-    codes, real = codes.reshape(len(columns), -1), np.flatnonzero(ids != "")
+    check_limit(table.name, "edges", len(table.cells))
+    codes, ids = pd.factorize(pd.concat([table.text(source), table.text(target)]))
+    check_limit(table.name, "nodes", len(ids))
+    codes, real = codes.reshape(2, -1), np.flatnonzero(ids != "")
     if ids[real].str.fullmatch("[0-9]{1,18}").all():
         order = real[np.argsort(ids[real].astype("int64[pyarrow]").to_numpy(), kind="stable")]
     else:
@@ -58,6 +58,20 @@ def _numbered(columns: list[pd.Series]) -> Ends:
     return Ends(ids[order], position[codes])
 
 
+def direction_column(table: Table) -> str | None:
+    """Gephi's Type column, or its like: every cell says Directed or Undirected."""
+    for column in known.find(table.columns, ("direction", "type")):
+        words = {word.lower() for word in table.text(column).unique()} - {""}
+        if words and words <= {"directed", "undirected", "mutual"}:
+            return column
+    return None
+
+
+def one_way_rows(table: Table) -> np.ndarray | None:
+    column = direction_column(table)
+    return None if column is None else (table.text(column).str.lower() == "directed").to_numpy()
+
+
 def linked(
     table: Table, ends: Ends, ids: pd.Index, options: ReadOptions, notes: Notes, is_matrix: bool = False
 ) -> tuple[Graph, Labels | None, np.ndarray | None]:
@@ -66,10 +80,14 @@ def linked(
     kept = (sources >= 0) & (targets >= 0)
     if len(kept) and not kept.any():
         raise InputError(f"{table.name} has no {table.unit} with both a source and a target.")
-    notes.count_of(int((~kept).sum()), table.unit, "Found {} without a source or a target; a node named there stays.")
+    if not kept.all():
+        first = f"{table.unit} {table.cells.index[kept.argmin()]}"
+        sentence = f"Found {{}} without a source or a target, first {first}; a node named there stays."
+        notes.count_of(int((~kept).sum()), table.unit, sentence)
     weights = None
-    if options.weight:
+    if options.weight and options.negative != "ignore":
         weights = _weights(table, options.weight, kept, notes)
+        weights = _without_negatives(table, options, weights, kept, notes)
         notes.count_of(int((kept & (weights == 0)).sum()), "edge", "Dropped {} of weight 0 and kept the nodes.")
         kept &= weights > 0
     rows, directed = np.flatnonzero(kept), bool(options.directed)
@@ -110,14 +128,14 @@ def _times(table: Table, column: str) -> np.ndarray:
 
 def _weights(table: Table, column: str, kept: np.ndarray, notes: Notes) -> np.ndarray:
     values, wrong = table.numbers(column)
-    wrong = kept & (wrong | (values < 0) | (values > HEAVIEST))
+    wrong = kept & (wrong | (np.abs(values) > HEAVIEST))
     if wrong.any():
         row = int(wrong.argmax())
-        cause = "is negative" if values[row] < 0 else "is too large" if values[row] > 0 else "is not a number"
-        raise InputError(
-            f"{table.place(row)}: the weight {cell_text(table.cells[column].iloc[row])[:40]!r} {cause}; "
-            "correct it, or ignore the weights with weight=none."
-        )
+        cause = "is not a number" if np.isnan(values[row]) else "is too large"
+        raise QuestionError(f"{_weight_at(table, column, row)} {cause}.", (_IGNORE_WEIGHTS,))
+    if table.dots_group_thousands(column):
+        dots = int(table.cells[column].str.contains(".", regex=False).sum())
+        notes.count_of(dots, "weight", "Read the dot in {} as a thousands separator.")
     cells = table.cells[column]
     if cells.dtype.kind not in "iuf" and (commas := int(cells.str.contains(",", regex=False).sum())):
         meaning = "a thousands separator" if table.commas_group_thousands(cells) else "a decimal mark"
@@ -126,6 +144,31 @@ def _weights(table: Table, column: str, kept: np.ndarray, notes: Notes) -> np.nd
     notes.count_of(int((empty & kept).sum()), "edge", "Gave weight 1 to {} whose weight was empty.")
     notes.count_of(int(tiny.sum()), "weight", f"Raised {{}} to {LIGHTEST:g}, the least that can be held.")
     return np.where(empty, 1.0, np.where(tiny, LIGHTEST, values))
+
+
+def _weight_at(table: Table, column: str, row: int) -> str:
+    return f"{table.place(row)}: the weight {cell_text(table.cells[column].iloc[row])[:40]!r}"
+
+
+def _without_negatives(
+    table: Table, options: ReadOptions, weights: np.ndarray, kept: np.ndarray, notes: Notes
+) -> np.ndarray:
+    """No method takes negative weights, and each way around that means something else, so the user chooses."""
+    is_negative = kept & (weights < 0)
+    if not (count := int(is_negative.sum())):
+        return weights
+    if options.negative == "absolute":
+        notes.count_of(count, "negative weight", "Took the size of {}.")
+        return np.abs(weights)
+    if options.negative == "drop":
+        notes.count_of(count, "edge", "Dropped {} of negative weight and kept the nodes.")
+        return weights
+    first = _weight_at(table, str(options.weight), int(is_negative.argmax()))
+    answers = (Answer("Drop those edges", {"negative": "drop"}), Answer("Take their size", {"negative": "absolute"}))
+    raise QuestionError(
+        f"{first} is negative ({count:,} of the {int(kept.sum()):,} weights {'is' if count == 1 else 'are'}).",
+        (*answers, _IGNORE_WEIGHTS),
+    )
 
 
 def merged(

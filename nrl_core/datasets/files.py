@@ -1,6 +1,7 @@
 """Bytes from paths, uploads and archives, within the limits."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -9,17 +10,19 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import Any
 
-import charset_normalizer
+import chardet
 
+from nrl_core.datasets.advice import advice
 from nrl_core.datasets.limits import check_limit, limit
 from nrl_core.errors import InputError, NrlError
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
+"""Short lists of names are too little text to tell these from the code pages of DOS, old Macs and mainframes."""
 COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh91AY": bz2, b"\xfd7zXZ": lzma}
 NOT_TEXT = {
     b"\x89PNG": "a picture, not a graph",
@@ -39,10 +42,34 @@ class File:
 
     name: str
     content: bytes
+    given_encoding: str | None = None
 
     @property
     def suffix(self) -> str:
         return PurePath(self.name.lower()).suffix
+
+    @cached_property
+    def encoding(self) -> str:
+        """Empty for what is not text."""
+        content = self.content.removesuffix(b"\x1a")
+        found = (
+            self.given_encoding
+            or chardet.detect(content, encoding_era=ENCODINGS, max_bytes=len(content) + 1)["encoding"]
+        )
+        return "UTF-8" if found in ("ascii", "utf-8", "UTF-8-SIG") else found or ""
+
+    def encoding_notes(self) -> list[str]:
+        """Only Unicode says what it is, so any other encoding is shown with a word as it was read."""
+        word = (
+            re.search(r"[^\W\d]{0,20}[^\0-\x7f][^\W\d]{0,20}", self.text)
+            if "utf" not in self.encoding.lower()
+            else None
+        )
+        if word is None or self.given_encoding:
+            return []
+        other = "cp1250" if codecs.lookup(self.encoding).name == "cp1252" else "cp1252"
+        remedy = f"if that is wrong, name another, as in {advice(encoding=other)}"
+        return [f"Read {self.name} as {self.encoding}, which gives “{word[0]}”; {remedy}."]
 
     @cached_property
     def text(self) -> str:
@@ -50,14 +77,13 @@ class File:
         for start, what in NOT_TEXT.items():
             if self.content.startswith(start):
                 raise InputError(f"{self.name} is {what}.")
-        matches = charset_normalizer.from_bytes(
-            self.content, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
-        )
-        # Ids are not prose, so the order of ENCODINGS is a better judge than how natural the text looks.
-        best = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
-        if best is None or "\0" in str(best):
-            raise InputError(f"{self.name} is neither a known graph format nor UTF-8, UTF-16 or Windows-1252 text.")
-        text = str(best).lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+        if not self.encoding:
+            raise InputError(f"{self.name} is neither a known graph format nor text.")
+        with reading_as(self.name, f"{self.encoding} text"):
+            text = self.content.decode(self.encoding)
+        if "\0" in text:
+            raise InputError(f"{self.name} is neither a known graph format nor {self.encoding} text.")
+        text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
         if not text or text.isspace():
             raise InputError(f"{self.name} is empty.")
         return text
@@ -85,8 +111,10 @@ def is_file(source: Any) -> bool:
     return isinstance(source, str | os.PathLike | File | io.IOBase)
 
 
-def open_file(source: Any) -> File:
+def open_file(source: Any, encoding: str | None = None) -> File:
     """Read a path, a File or an open file such as an upload, and undo its compression."""
+    if encoding:
+        return replace(open_file(source), given_encoding=encoding)
     if isinstance(source, io.IOBase):
         stream: Any = source
         content = stream.getvalue() if hasattr(stream, "getvalue") else stream.read(limit("bytes") + 1)

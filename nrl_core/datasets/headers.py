@@ -1,6 +1,7 @@
 """Finding where a table starts in a grid of cells, and whether its first row names the columns."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,8 +9,11 @@ import numpy as np
 import pandas as pd
 
 from nrl_core.datasets import vocabulary as known
+from nrl_core.datasets.advice import Answer, QuestionError, advice
 from nrl_core.datasets.notes import Notes
+from nrl_core.datasets.roles.evidence import shape
 from nrl_core.datasets.table import Table, column_names
+from nrl_core.datasets.times import DATE
 from nrl_core.errors import InputError
 
 MOST_TITLES = 20
@@ -46,6 +50,8 @@ def with_header(grid: Table, header: bool | None, notes: Notes, node_ids: pd.Ind
         named = header
     elif node_ids is not None and not named:
         named = not any(is_number(cell) or cell in node_ids for cell in rows[top])
+    elif not named and len(kept) > top + 1:
+        named = _is_strange_row(grid, kept[top:], rows[top:], notes)
     notes.count_of(top, "row", f"Skipped {{}} above the table in {grid.name}.")
     body = kept[top + named :]
     if named and _are_units(rows[top], rows[top + 1 :], node_ids):
@@ -58,16 +64,75 @@ def with_header(grid: Table, header: bool | None, notes: Notes, node_ids: pd.Ind
         raise InputError(f"{grid.name} has a header but no rows below it.")
     names = [name.lstrip("#% ") for name in rows[top]] if named else [""] * cells.shape[1]
     used = np.flatnonzero(filled[body].any(axis=0) | np.array(names, dtype=bool))
-    if named and len(used) > 1 and _lacks_corner(names, rows[top + 1 :]):
+    if named and len(used) > 1 and _lacks_corner(names, rows[top + 1 :], node_ids):
         names = ["", *names[:-1]]
     if named and grid.ragged:
         _check_overflow(grid, body, filled[body, max(at for at, name in enumerate(["?", *names]) if name) :])
+    if node_ids is None:
+        _check_unsplit(grid, body[filled[body].sum(axis=1) == 1] if not filled[body, :2].all() else body[:0])
     cells = cells.set_axis(column_names(names), axis=1).iloc[body, used]
     if named and known.find_ends(names, known.SURE_ENDS):
         again = np.logical_and.reduce([cells.iloc[:, at] == rows[top][column] for at, column in enumerate(used)])
         notes.count_of(int(again.sum()), "row", f"Skipped {{}} repeating the header in {grid.name}.")
         cells = cells[~again] if again.any() else cells
     return replace(grid, cells=cells, has_header=named)
+
+
+def first_look(grid: Table, node_ids: pd.Index | None = None) -> Table | None:
+    """The table in a grid, if there is one, only to judge what it holds. A first row in doubt counts as a header."""
+    try:
+        return with_header(grid, None, Notes(), node_ids)
+    except QuestionError:
+        return with_header(grid, True, Notes(), node_ids)
+    except InputError:
+        return None
+
+
+def _is_strange_row(grid: Table, kept: np.ndarray, rows: Rows, notes: Notes) -> bool:
+    """Whether a first row of words that no other row mentions is the header. Where it could be an edge, this asks."""
+    first, below = rows[0], rows[1:]
+    words = [cell for cell in first if cell]
+    if len(words) < 2 or any(map(is_number, words)) or any(re.fullmatch(DATE, word) for word in words):
+        return False
+    if not set(words).isdisjoint(cell for row in below for cell in row) or grid.cells.iloc[kept[1:]].isin(words).any(
+        axis=None
+    ):
+        return False
+    shapes = [{shape(row[at]) for row in below if row[at]} for at in range(len(first))]
+    unlike = [shape(cell) not in others for cell, others in zip(first, shapes, strict=True) if cell and others]
+    are_kinds = all(known.kind(word) is not None for word in words[:2]) and not any(map(str.isdigit, "".join(words)))
+    is_patterned = all(len(each) == 1 for each in shapes if each) and len(below) > 1
+    if are_kinds or (unlike and all(unlike) and is_patterned):
+        notes.append(f"Took the first row of {grid.name} for its header; if it is an edge, {advice(header=False)}.")
+        return True
+    mentions = Counter(cell for row in below for cell in row[:2])
+    lonely = sum(all(mentions[cell] == 1 for cell in row[:2]) for row in below)
+    is_code = not any(unlike) and all(any(map(str.isdigit, word)) for word in words[:2])
+    if is_code or (2 * lonely >= len(below) and len(kept) <= SAMPLE):
+        if len(below) > 1:
+            notes.append(f"Took the first row of {grid.name} for an edge; if it is the header, {advice(header=True)}.")
+        return False
+    raise QuestionError(
+        f"No other row of {grid.name} mentions “{words[0][:40]}” or “{words[1][:40]}”. What is its first row?",
+        (Answer("Column names", {"header": True}), Answer("An edge", {"header": False})),
+    )
+
+
+def _check_unsplit(grid: Table, lone: np.ndarray) -> None:
+    """A row of one cell such as `Bo Cy`, made of nodes of other rows, was typed with another separator."""
+    for position in lone[:SAMPLE]:
+        cell = max(grid.cells.iloc[position])
+        parts = re.split(r"\s*[,;|\t]\s*|\s+-\s+|\s+", cell)
+        if len(parts) > 1 and (grid.cells == cell).to_numpy().sum() == 1 and grid.cells.isin(parts[:2]).any(axis=None):
+            is_known = [grid.cells.isin([part]).any(axis=None) for part in parts[:2]]
+            if all(is_known) or (
+                len(parts) == 2
+                and not grid.cells.iloc[:SAMPLE, 0]
+                .drop(grid.cells.index[position], errors="ignore")
+                .str.contains(" ")
+                .any()
+            ):
+                raise InputError(f"{grid.place(position)}: {cell[:60]!r} is not split as the other rows are.")
 
 
 def _are_units(names: Sequence[str], rows: Rows, node_ids: pd.Index | None) -> bool:
@@ -108,16 +173,26 @@ def _width(row: Sequence[str]) -> int:
     return sum(map(bool, row))
 
 
-def _lacks_corner(names: Sequence[str], below: Rows) -> bool:
-    """R writes no heading above its row names, so the header is one cell short."""
-    width = _width(names)
-    return all(names[:width]) and all(_width(row) == width + 1 for row in below) and _are_row_names(names, below)
+def _lacks_corner(names: Sequence[str], below: Rows, node_ids: pd.Index | None = None) -> bool:
+    """R writes no heading above its row names, so the header is one cell short. So is one that omits the weights."""
+    width, firsts = _width(names), [row[0] for row in below]
+    is_short = all(names[:width]) and width < len(names) and _are_distinct(firsts)
+    if not is_short or 2 * sum(bool(row[width]) for row in below) <= len(below):
+        return False
+    if firsts == list(names[: len(firsts)]):
+        return True
+    first, second, *rest = ([row[at] for row in below] for at in range(width + 1))
+    if node_ids is not None or not rest:
+        return not (known.plain(names[0]) in known.IDS and not (node_ids is not None and node_ids.isin(second).any()))
+    kinds = [_are_numbers(column) for column in (first, second, rest[0])]
+    if len(set(kinds)) > 1:
+        return kinds[0] and not kinds[1]
+    is_counted = firsts == [str(number + 1) for number in range(len(firsts))] and len(firsts) > 3
+    return is_counted or len(set(second) & set(rest[0])) > len(set(first) & set(second))
 
 
-def _are_row_names(names: Sequence[str], below: Rows) -> bool:
-    firsts = [row[0] for row in below]
-    numbered = firsts == [str(number + 1) for number in range(len(firsts))]
-    return firsts == names[: len(firsts)] or (numbered and len(firsts) > 3)
+def _are_distinct(cells: Sequence[str]) -> bool:
+    return bool(cells) and all(cells) and len(set(cells)) == len(cells)
 
 
 def _start(rows: Rows, after_gap: np.ndarray, node_ids: pd.Index | None) -> tuple[int, bool]:
@@ -141,7 +216,7 @@ def _start(rows: Rows, after_gap: np.ndarray, node_ids: pd.Index | None) -> tupl
         return 0, known.plain(max(rows[0])) in known.IDS
     top = next(top for top, width in enumerate(widths) if width > 1)
     if node_ids is None and len(rows) > top + 2 and widths[top] > max(widths[top + 1 :]):
-        top += not any(map(is_number, rows[top])) and not _recurs(rows[top][::-1], rows[top + 1 :])
+        top += not any(map(is_number, rows[top])) and not _is_mentioned(rows[top], rows[top + 1 :])
     return top, False
 
 
@@ -150,11 +225,17 @@ def _recurs(row: Sequence[str], below: Rows) -> bool:
     return not {cell for cell in row[:2] if cell}.isdisjoint(cell for other in below for cell in other[:2])
 
 
+def _is_mentioned(row: Sequence[str], below: Rows) -> bool:
+    return not set(filter(None, row)).isdisjoint(cell for other in below for cell in other)
+
+
 def _has_known_names(row: Sequence[str], below: Rows, of_nodes: bool) -> bool:
     if _heads_matrix(row, below) or (known.plain(row[0]) in known.IDS and not _recurs(row[:1], below)):
         return True
     if any(map(is_number, row)) or _recurs(row, below):
         return False
+    if not row[0] and all(row[1:3]) and _are_distinct([other[0] for other in below]):
+        return True  # The corner above a row index.
     if twins := known.find_twins(row):
         stem = known.plain(twins[0])[:-1]
         if len(stem) > 1 and not any(known.plain(cell).startswith(stem) for other in below for cell in other[:2]):
@@ -167,13 +248,15 @@ def _has_known_names(row: Sequence[str], below: Rows, of_nodes: bool) -> bool:
 def _tops_numbers(row: Sequence[str], below: Rows) -> bool:
     """Text above a column of numbers, or the `,0,1,2` with which pandas heads unnamed columns."""
     if any(map(is_number, row)):
-        return not row[0] and row[1] == "0" and all(other[0] for other in below)
-    columns = ([other[at] for other in below] for at, cell in enumerate(row) if cell)
+        if list(filter(None, row)) != list(map(str, range(_width(row)))) or not below:
+            return False
+        return all(other[0] for other in below) if not row[0] else not any(is_number(other[0]) for other in below)
+    columns = ([other[at] for other in below] for at, cell in enumerate(row) if cell and not re.fullmatch(DATE, cell))
     return not _recurs(row, below) and any(map(_are_numbers, columns))
 
 
 def _are_numbers(cells: Sequence[str]) -> bool:
-    numeric = [is_number(cell) for cell in cells if cell]
+    numeric = [is_number(cell) or bool(re.fullmatch(DATE, cell)) for cell in cells if cell]
     return bool(numeric) and numeric[0] and sum(numeric) >= 0.75 * len(numeric)
 
 

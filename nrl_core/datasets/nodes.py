@@ -6,27 +6,24 @@ import numpy as np
 import pandas as pd
 
 from nrl_core.base.dataset import Dataset, Labels
-from nrl_core.datasets import vocabulary as known
+from nrl_core.datasets.cleaning import class_labels
 from nrl_core.datasets.limits import check_limit, check_shape
-from nrl_core.datasets.node_columns import matching_column
 from nrl_core.datasets.notes import Notes
 from nrl_core.datasets.options import ReadOptions
 from nrl_core.datasets.table import ROW_INDEX, Table, as_labels
-from nrl_core.errors import InputError
 
 MOST_COLOURINGS = 40
 """Where there are more feature columns than this, they are not offered as colours."""
 
 
-def keyed(table: Table, id_column: str, notes: Notes) -> tuple[Table, pd.Index]:
-    """The rows that have an id, the first of each, and those ids."""
-    ids = table.text(id_column)
-    empty, repeated = (ids == "").to_numpy(), ids.duplicated().to_numpy()
+def keyed(table: Table, ids: pd.Index, notes: Notes) -> tuple[Table, pd.Index]:
+    """Of rows with these ids: those that have one, the first of each, and their ids."""
+    empty, repeated = np.asarray(ids == ""), ids.duplicated()
     notes.count_of(int(empty.sum()), table.unit, f"Skipped {{}} without an id in {table.name}.")
     notes.count_of(int((repeated & ~empty).sum()), table.unit, f"Skipped {{}} repeating an id in {table.name}.")
     kept = ~empty & ~repeated
     check_limit(table.name, "nodes", int(kept.sum()))
-    return replace(table, cells=table.cells[kept]), pd.Index(ids[kept])
+    return replace(table, cells=table.cells[kept]), ids[kept]
 
 
 def aligned(table: Table, keys: pd.Index, ids: pd.Index) -> Table:
@@ -38,17 +35,6 @@ def aligned(table: Table, keys: pd.Index, ids: pd.Index) -> Table:
     return replace(table, cells=cells.fillna(words).set_axis(pd.RangeIndex(1, len(ids) + 1)))
 
 
-def join_key(table: Table, ids: pd.Index, own: Table | None, wanted: str | None) -> tuple[str, pd.Index]:
-    """The table's id column, and what it calls each node: its id, or else its name in the graph file."""
-    names = [pd.Index(own.text(column)) for column in known.find(own.columns, known.NAMES)] if own else []
-    chosen = table.column(wanted) if wanted else ""
-    for called in (ids, *(index for index in names if index.is_unique)):
-        column, count = (chosen, called.isin(table.text(chosen)).sum()) if chosen else matching_column(table, called)
-        if count or not len(ids):
-            return column, called
-    raise InputError(f"No id in {table.name} matches a node of the graph, whose ids look like {ids[0]!r}.")
-
-
 def described(dataset: Dataset, table: Table, options: ReadOptions, notes: Notes) -> Dataset:
     """The data set with what the table, which has a row for each node in turn, says of its nodes."""
     names, labels, features = None, dataset.labels, dataset.graph.features
@@ -56,10 +42,7 @@ def described(dataset: Dataset, table: Table, options: ReadOptions, notes: Notes
         given = table.text(options.name_column).to_numpy(object)
         names = np.where(given == "", dataset.ids, given)
     if options.label:
-        cells = table.text(options.label)
-        # Among numbers NA is a gap; among words it may be North America.
-        is_gap = table.is_numeric(options.label) & np.isnan(table.numbers(options.label)[0])
-        labels = as_labels(cells.mask(is_gap, ""))
+        labels = class_labels(table, options.label, notes)
         notes.count_of(len(dataset.ids) - len(labels.known), "node", f"Left {{}} with no {options.label} unlabelled.")
     wanted = options.features or ()
     blocks = [_feature(table, column, notes) for column in wanted]
@@ -92,7 +75,7 @@ def one_hot(name: str, codes: np.ndarray, classes: int) -> np.ndarray:
 
 
 def _colouring(table: Table, column: str) -> Labels | np.ndarray:
-    if not table.is_numeric(column):
+    if column in table.categories or not table.is_numeric(column):
         return as_labels(table.text(column))
     values = table.numbers(column)[0]
     return np.where(np.abs(values) <= np.finfo(np.float32).max, values, np.nan)

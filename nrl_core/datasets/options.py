@@ -23,7 +23,7 @@ class ReadOptions(BaseModel):
     read_as: Layout | None = Field(default=None, title="The table holds")
     """Vectors become a nearest-neighbour graph. In `lists`, a row's first cell is linked to each of the others."""
     encoding: str | None = Field(default=None, title="Encoding")
-    """Any of Python's codecs, for every text file that is not Unicode."""
+    """Any of Python's codecs, for every text file."""
     sheet: str | None = Field(default=None, title="Sheet of edges")
     """A workbook's sheet by its title, or `all` for every sheet of edges."""
     node_sheet: str | None = Field(default=None, title="Sheet of nodes")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -34,6 +34,10 @@ class Table:
     """Whether 1,234 is more likely a fraction than a thousand."""
     ragged: bool = False
     """Whether the lines of a text file have differing numbers of cells."""
+    encoding: str = ""
+    """Of a text file."""
+    categories: tuple[str, ...] = ()
+    """Columns whose numbers are codes, by the file's own word."""
 
     @property
     def columns(self) -> list[str]:
@@ -52,6 +56,15 @@ class Table:
         choices = ", ".join(self.columns[:20])
         raise InputError(f"{self.name} has no column called {wanted!r}; choose from {choices}.")
 
+    def filled_rows(self) -> "Table":
+        """The table without the rows in which every cell is empty."""
+        is_filled = np.zeros(len(self.cells), dtype=bool)
+        for _, cells in self.cells.items():
+            is_filled |= (cells.notna() if cells.dtype.kind in "iuf" else cells != "").to_numpy()
+            if is_filled.all():
+                return self
+        return replace(self, cells=self.cells[is_filled]) if is_filled.any() else self
+
     def text(self, column: str) -> pd.Series:
         return as_text(self.cells[column])
 
@@ -60,6 +73,8 @@ class Table:
         cells = self.cells[column].iloc[:rows]
         if cells.dtype.kind in "iuf":
             return cells.to_numpy(np.float64, na_value=np.nan), np.zeros(len(cells), dtype=bool)
+        if self.dots_group_thousands(column):
+            cells = cells.str.replace(".", "")
         try:
             return np.array(pa.array(cells).cast(pa.float64())), np.zeros(len(cells), dtype=bool)
         except pa.ArrowInvalid:
@@ -84,6 +99,19 @@ class Table:
         with_comma = cells[cells.str.contains(",", regex=False)]
         unmistakable = with_comma.str.contains(r",.*[,.]").any()
         return bool(with_comma.str.fullmatch(_COMMA_GROUPS).all() and (unmistakable or not self.decimal_comma))
+
+    def dots_group_thousands(self, column: str) -> bool:
+        """As in 1.250 beside 980, where semicolons show that the decimal mark is a comma."""
+        cells = self.cells[column]
+        if not self.decimal_comma or cells.dtype.kind in "iuf":
+            return False
+        has_dot = cells.str.contains(".", regex=False)
+        dotted, rest = cells[has_dot], cells[~has_dot & (cells != "")]
+        if dotted.empty or not (dotted.str.fullmatch(_DOT_GROUPS).all() and rest.str.fullmatch(r"-?\d{1,3}").all()):
+            return False
+        # A writer of decimals that shortens 2.000 to 2 would shorten 1.250 too.
+        is_unshortened = not rest.empty and (dotted.str.endswith("0").any() or (rest.str.len() > 2).any())
+        return bool(is_unshortened or dotted.str.contains(r"\..*\.").any()) and not dotted.str.contains(",").any()
 
     def _plain_numbers(self, cells: pd.Index) -> pd.Index:
         cells = cells.str.replace("−", "-").str.replace("(\\d)[ \u00a0\u202f'’](\\d{3})", r"\1\2", regex=True)

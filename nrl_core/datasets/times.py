@@ -8,12 +8,13 @@ import pandas as pd
 from nrl_core.datasets.table import Table
 
 ISO_DATE = r"\d{4}-\d\d(-\d\d)?([ T].*)?"
+DATE = r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)([ T]\d\d?:.*)?"
 
 
-def as_times(table: Table, column: str, rows: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+def as_times(table: Table, column: str) -> tuple[np.ndarray, np.ndarray]:
     """Numbers as they are and dates as seconds since 1970, with NaN for none; and which cells hold something else."""
-    values, wrong = table.numbers(column, rows)
-    cells = table.cells[column].iloc[:rows]
+    values, wrong = table.numbers(column)
+    cells = table.cells[column]
     if not wrong.any():
         return np.where(np.isfinite(values), values, np.nan), wrong
     codes, distinct = pd.factorize(cells.where(wrong | ~np.isnan(values), ""))

@@ -12,9 +12,10 @@ from nrl_core.datasets.files import open_file
 from nrl_core.datasets.formats.detect import node_table
 from nrl_core.datasets.formats.matrices import as_features, read_npy
 from nrl_core.datasets.headers import is_number
-from nrl_core.datasets.node_columns import matching_column, own_id_column
 from nrl_core.datasets.nodes import keyed
 from nrl_core.datasets.notes import Notes
+from nrl_core.datasets.options import ReadOptions
+from nrl_core.datasets.roles.node_columns import id_matches, own_id_column
 from nrl_core.datasets.table import ROW_INDEX, Table
 from nrl_core.errors import InputError
 
@@ -31,18 +32,19 @@ def read_vectors(source: Any, data: Dataset) -> Vectors:
     if file.content.startswith(b"\x93NUMPY"):
         return _in_order(file.name, read_npy(file), data, notes)
     ids = pd.Index(data.ids, dtype="str")
-    table = node_table(file, None, ids, notes)
+    table = node_table(file, ReadOptions(), ids, notes)
     if own_id_column(table) in ("", ROW_INDEX):
         return _in_order(file.name, _values(table, ""), data, notes)
     spellings = (data.ids, data.display_names, not_formulas(data.ids), as_words(data.ids))
     indexes = [pd.Index(each, dtype="str") for each in spellings]
-    matches = [(*matching_column(table, called), called) for called in indexes]
-    column, count, called = max(matches, key=lambda match: match[1])
+    matches = [(match, column, called) for called in indexes for column, match in id_matches(table, called).items()]
+    _, column, called = max(matches, key=lambda match: match[0], default=(0, table.columns[0], ids))
+    count = int(called.isin(table.text(column)).sum())
     if 2 * count < len(ids):
         raise InputError(
             f"{file.name} has vectors for only {count:,} of the {len(ids):,} ids, which look like {ids[0]!r}."
         )
-    table, listed = keyed(table, column, notes)
+    table, listed = keyed(table, pd.Index(table.text(column)), notes)
     values, rows = _values(table, column), listed.get_indexer(called)
     vectors = values[rows]
     vectors[rows < 0] = vectors[rows >= 0].mean(axis=0)

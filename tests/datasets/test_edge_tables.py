@@ -52,8 +52,9 @@ def test_a_relation_between_the_ends(typed, links, text):
     assert links(typed(text, header="," in text)) == PATH
 
 
-def test_a_first_row_that_may_be_a_header_is_pointed_out(typed):
-    assert "header=true" in typed("Person,Knows\nAna,Bo\nBo,Cy").notes[0]
+def test_a_first_row_that_may_be_a_header_is_pointed_out(typed, refusal):
+    assert "header=true" in refusal("Person,Knows\nAna,Bo\nBo,Cy")
+    assert "header=true" in typed("Person,Knows\nAna,Bo\nCy,Di").notes[0]
 
 
 def test_the_header_can_be_overridden(typed):
@@ -160,7 +161,7 @@ def test_zero_and_empty_weights(typed, links):
 def test_a_bad_weight_names_its_row_and_can_be_ignored(typed, refusal, links, above, weight):
     message = refusal(f"{above}b,c,{weight}")
     assert message.startswith(f"edges.csv, row 4: the weight {weight!r}")
-    assert "ignore the weights with weight=none" in message
+    assert "Ignore the weights: `weight=none`" in message
     assert links(typed(f"{above}b,c,{weight}", weight="none")) == PATH
 
 

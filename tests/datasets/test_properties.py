@@ -19,7 +19,7 @@ EDGES = st.lists(st.tuples(NAMES, NAMES, st.integers(1, 40).map(lambda n: n / 4)
 STYLES = st.fixed_dictionaries(
     {
         "separator": st.sampled_from(",;\t|"),
-        "encoding": st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+        "encoding": st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
         "case": st.sampled_from([str.lower, str.upper, str.title]),
         "titles": st.sampled_from([[], [["Our network"]], [["Exported", "today"], []]]),
         "line_end": st.sampled_from(["\n", "\r\n", "\r"]),

@@ -10,7 +10,9 @@ import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from nrl_core.datasets import vocabulary as known
+from nrl_core.datasets.cleaning import GAPS, without_gaps
 from nrl_core.datasets.files import File, reading_as
+from nrl_core.datasets.formats import word2vec
 from nrl_core.datasets.headers import MOST_TITLES
 from nrl_core.datasets.limits import check_limit, check_shape
 from nrl_core.datasets.notes import Notes
@@ -22,6 +24,7 @@ SEPARATORS = ("\t", ";", "|", ",", " ")
 HEAD = 1 << 19
 _COMMENT = re.compile(r"^[#%]+(?:[ \t].*)?$", re.MULTILINE)
 _ANY_MARKED_LINE = re.compile(r"^[#%].*$", re.MULTILINE)
+_DASH = re.compile(r" +(?:--?|[–—→↔]|<?--?>) +")
 _KONECT = re.compile(r"\s*%\s*(sym|asym|bip)\b[ \t]*(\w*)")
 _ATTRIBUTES = re.compile(r"(?<=[ \t,])\{(?:'.*)?\}[ \t]*$", re.MULTILINE)
 _WEIGHT_ATTRIBUTE = re.compile(r"'weight': (?:np\.\w+\()?'?([^,})']+)")
@@ -30,46 +33,73 @@ _WEIGHT_ATTRIBUTE = re.compile(r"'weight': (?:np\.\w+\()?'?([^,})']+)")
 def stated_in_comments(file: File) -> dict[str, Any]:
     head = file.text[:2000]
     if konect := _KONECT.match(head):
-        return {"directed": konect[1] == "asym"} | ({"weight": NO_COLUMN} if konect[2] == "unweighted" else {})
+        stated = {"directed": konect[1] == "asym", "two_mode": konect[1] == "bip"}
+        return stated | ({"weight": NO_COLUMN} if konect[2] == "unweighted" else {})
     if snap := re.search(r"^[#%]\s*(un)?directed\b", head, re.IGNORECASE | re.MULTILINE):
-        return {"directed": not snap[1]}
-    return {"read_as": "vectors", "header": False} if _word2vec_line(file.text) else {}
-
-
-def is_two_sided(file: File) -> bool:
-    """KONECT numbers the two sides of a bipartite graph separately."""
-    konect = _KONECT.match(file.text)
-    return konect is not None and konect[1] == "bip"
+        return {"directed": not snap[1], "two_mode": False}
+    return {"read_as": "vectors", "header": False} if word2vec.dimensions(file.text) else {}
 
 
 def read_grid(file: File, separator: str | None, notes: Notes) -> tuple[Table, str]:
     """Every line as a row of text cells, and the separator. Comments become empty rows, so row numbers stay true."""
     lines = file.text.count("\n") + 1
     check_limit(file.name, "rows", lines)
-    text = _without_comments(file.text[_word2vec_line(file.text) :], file.name, notes)
-    if text.lstrip().startswith("```"):  # Pasted with its Markdown fence.
-        text = re.sub(r"(?m)^```\w*$", "", text)
-    if _ATTRIBUTES.search(text, 0, 2000):
-        text = _ATTRIBUTES.sub(lambda found: "".join(_WEIGHT_ATTRIBUTE.findall(found[0])[:1]), text)
+    is_word2vec = word2vec.dimensions(file.text) > 0
+    text = word2vec.with_tabs(file, notes) if is_word2vec else _table_text(file, notes)
     with reading_as(file.name, "a table"):
         sample = _sample(text)
         separator = separator or _separator(sample)
-        widths = {len(row) for row in _split(sample, separator)}
+        split_by = "\t" if is_word2vec else separator
+        if split_by == " " and all(len(_DASH.findall(line)) == 1 for line in sample):
+            text, split_by = _DASH.sub("\t", text), "\t"
+        is_quoted = not is_word2vec and not _has_stray_quotes(text, split_by)
+        if is_quoted and _quotes_all_words(sample, split_by):
+            text = re.sub(
+                rf'("[^"]*")|(?<![^\n{split_by}])NA(?![^\n{split_by}])', lambda found: found[1] or GAPS[0], text
+            )
+        widths = {len(row) for row in _split(_sample(text), split_by, is_quoted)}
         width = max(widths, default=1)
+        if len(widths) > 3:  # Lists, of which the longest may come anywhere.
+            width = max(map(len, _split(text.split("\n"), split_by, is_quoted)))
         check_shape(file.name, lines, width)
         content = text.encode()
         try:
-            cells = _regular(content, separator, width)
-            cells = _irregular(content, separator, width) if cells is None else cells
+            cells = _regular(content, split_by, width, is_quoted)
+            cells = _irregular(content, split_by, width, is_quoted) if cells is None else cells
         except pd.errors.ParserError as error:
             raise _explained(file.name, error) from None
     cells = pd.DataFrame({at: column.str.strip() for at, column in cells.items()})
     ragged = len(widths - {1}) > 1 or bool((cells.iloc[:, width:] != "").any(axis=None))
     cells = cells.set_axis(pd.RangeIndex(1, len(cells) + 1))
-    return Table(file.name, cells, decimal_comma=separator == ";", ragged=ragged), separator
+    grid = Table(file.name, cells, decimal_comma=separator == ";", ragged=ragged, encoding=file.encoding)
+    return without_gaps(grid, notes) if any(gap in text for gap in GAPS) else grid, separator
 
 
-def _regular(content: bytes, separator: str, width: int) -> pd.DataFrame | None:
+def _table_text(file: File, notes: Notes) -> str:
+    text = _without_comments(file.text, file.name, notes)
+    if text.lstrip().startswith("```"):  # Pasted with its Markdown fence.
+        text = re.sub(r"(?m)^```\w*$", "", text)
+    if _ATTRIBUTES.search(text, 0, 2000):
+        text = _ATTRIBUTES.sub(lambda found: "".join(_WEIGHT_ATTRIBUTE.findall(found[0])[:1]), text)
+    return text
+
+
+def _has_stray_quotes(text: str, separator: str) -> bool:
+    """Whether quotes belong to names, as in `12" mix`: some line leaves one open, yet all lines have as many cells."""
+    if '"' not in text or separator == " " or (separator != "\t" and text.count('"') % 2):
+        return False
+    lines = [line for line in text.split("\n") if line.strip()]
+    opened = (line for line in lines if line.count('"') % 2 and (line[0] == '"' or separator + '"' in line))
+    return any(opened) and len({line.count(separator) for line in lines}) == 1
+
+
+def _quotes_all_words(lines: list[str], separator: str) -> bool:
+    """R does, so there a bare NA is no value, while "NA" is a word."""
+    bare = re.sub(r'"[^"]*"', "", "\n".join(lines[1:]))
+    return '"' in "".join(lines[1:]) and set(re.findall(r"[^\W\d]+", bare)) <= {"NA", "TRUE", "FALSE", "e", "Inf"}
+
+
+def _regular(content: bytes, separator: str, width: int, is_quoted: bool) -> pd.DataFrame | None:
     """Arrow is several times as fast as pandas, but needs rows of one width, no padding and balanced quotes."""
     padding = [b"  ", b"\t", b"\n "] if separator == " " else [b' "']
     if any(mark in content for mark in padding) or content.startswith(b" ") or content.count(b'"') % 2:
@@ -79,14 +109,19 @@ def _regular(content: bytes, separator: str, width: int) -> pd.DataFrame | None:
         return arrow_csv.read_csv(
             pa.BufferReader(content),
             arrow_csv.ReadOptions(column_names=names),
-            arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values=True),
+            arrow_csv.ParseOptions(
+                delimiter=separator,
+                quote_char='"' if is_quoted else False,
+                ignore_empty_lines=False,
+                newlines_in_values=True,
+            ),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         ).to_pandas()
     except pa.ArrowInvalid:
         return None
 
 
-def _irregular(content: bytes, separator: str, width: int) -> pd.DataFrame:
+def _irregular(content: bytes, separator: str, width: int, is_quoted: bool) -> pd.DataFrame:
     """A spare column takes a trailing separator, or an optional weight that the first rows lack."""
     return pd.read_csv(
         io.BytesIO(content),
@@ -97,6 +132,7 @@ def _irregular(content: bytes, separator: str, width: int) -> pd.DataFrame:
         na_filter=False,
         skip_blank_lines=False,
         skipinitialspace=True,
+        quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
     )
 
 
@@ -106,13 +142,6 @@ def _explained(name: str, error: Exception) -> Exception:
     if found := re.search(r"inside string starting at row (\d+)", str(error)):
         return InputError(f"{name}, row {int(found[1]) + 1}: a quotation mark is never closed.")
     return error
-
-
-def _word2vec_line(text: str) -> int:
-    """The length of a first line that gives the number and the size of the vectors below it, or 0."""
-    found = re.match(r"(\d{1,9}) (\d{1,9}) *\n(.*)", text)
-    fits = found and int(found[2]) == len(found[3].split()) - 1 > 1 and int(found[1]) == text.strip().count("\n")
-    return found.end(2) if found and fits else 0
 
 
 def _sample(text: str) -> list[str]:
@@ -141,17 +170,18 @@ def _names_columns(names: list[str]) -> bool:
     return bool(known.find_ends(names[:3]) or known.find_twins(names[:2]) or known.plain(names[0]) in known.IDS)
 
 
-def _split(lines: list[str], separator: str) -> list[list[str]]:
+def _split(lines: list[str], separator: str, is_quoted: bool = True) -> list[list[str]]:
     if separator == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
-    return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    return list(csv.reader(lines, delimiter=separator, skipinitialspace=True, quotechar='"' if is_quoted else None))
 
 
 def _separator(lines: list[str]) -> str:
     """The one that gives a known header, or else the first that splits nearly every line below the titles."""
     if all(re.fullmatch(r"[\d. ]+(\t[\d. ]+)?", line) for line in lines) and any(" " in line.strip() for line in lines):
         return " "  # Numbers with tabs and spaces mixed.
-    tables = {separator: _split(lines, separator) for separator in SEPARATORS}
+    text = "\n".join(lines)
+    tables = {separator: _split(lines, separator, not _has_stray_quotes(text, separator)) for separator in SEPARATORS}
     shares = {}
     for separator, rows in tables.items():
         splits = [len(row) > 1 for row in rows]
@@ -159,5 +189,17 @@ def _separator(lines: list[str]) -> str:
         below = splits[titles:]
         named = any(len(row) > 1 and _names_columns(row) for row in rows[:MOST_TITLES])
         if below and (named or titles < len(below)):
-            shares[separator] = (sum(below) >= 0.9 * len(below), named and sum(below) > 1)
+            is_clean = 2 * sum(_is_cut(row, separator) for row in rows) < sum(below)
+            shares[separator] = (is_clean, sum(below) >= 0.9 * len(below), named and sum(below) > 1)
     return max(shares, key=shares.__getitem__, default=",")
+
+
+def _is_cut(row: list[str], separator: str) -> bool:
+    """Whether the row was split inside another separator's quotes, or at the space that follows another separator."""
+    if len(row) < 2:
+        return False
+    if separator == " " and any(cell.endswith((",", ";")) for cell in row[:-1]):
+        return True
+    return any(cell.count('"') == 1 and re.search(r'[,;|\t]"[^"]', cell) for cell in row[:-1]) and '"' in "".join(
+        row[1:]
+    )

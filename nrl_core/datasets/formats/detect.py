@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from nrl_core.base.dataset import Dataset
+from nrl_core.datasets.cleaning import without_gaps
 from nrl_core.datasets.content import Content
 from nrl_core.datasets.files import File, Folder, is_file, open_file, open_folder, open_zip
 from nrl_core.datasets.formats import (
@@ -18,15 +19,18 @@ from nrl_core.datasets.formats import (
     matrices,
     node_link,
     objects,
+    pajek,
     run_file,
     spreadsheets,
     tu,
     xml_graphs,
 )
-from nrl_core.datasets.formats.tables import table_content
-from nrl_core.datasets.headers import with_header
+from nrl_core.datasets.formats.tables import edge_likeness, table_content
+from nrl_core.datasets.formats.workbooks import Workbook, read_workbook
+from nrl_core.datasets.headers import first_look, with_header
 from nrl_core.datasets.notes import Notes
 from nrl_core.datasets.options import ReadOptions
+from nrl_core.datasets.sides import Sides
 from nrl_core.datasets.table import Table
 from nrl_core.errors import InputError
 
@@ -35,7 +39,7 @@ GRAPH_SUFFIXES = (".graphml", ".gexf", ".gml", ".net", ".mtx", ".sif", ".json", 
 TEXT_FORMATS = (
     (r"\s*<(\?xml|!--|!doctype|graphml|gexf|html)", xml_graphs.read_xml),
     (r"\s*%+MatrixMarket", matrices.read_matrix_market),
-    (r"(?:\s*[%#].*\n)*\s*\*(vertices|network)\b", line_graphs.read_pajek),
+    (r"(?:\s*[%#].*\n)*\s*\*(vertices|network)\b", pajek.read_pajek),
     (r"(?:\s*(?:#|creator\b|version\b).*\n)*\s*graph\s*\[", node_link.read_gml),
     (r'\s*(\{\s*["}]|\[\s*[\[\]{])', node_link.read_json),
 )
@@ -53,7 +57,8 @@ BY_SUFFIX = {
     ".graphml": xml_graphs.read_xml,
     ".gexf": xml_graphs.read_xml,
 }
-Parsed = tuple[Content | Dataset, Any]
+KONECT_SIDES = Sides(("left", "right"), ("L", "R"))
+Parsed = tuple[Content | Workbook | Dataset, Any]
 """The graph, and a node table that came with it, still to be read."""
 
 
@@ -65,7 +70,7 @@ def parse(source: Any, options: ReadOptions) -> Parsed:
         return _folder("The upload", {file.name: partial(open_file, file) for file in files}, options)
     if not is_file(source):
         return objects.object_content(source, options), None
-    file = open_file(source)
+    file = open_file(source, options.encoding)
     if file.content.startswith(ZIP):
         folder = open_zip(file)
         if run_file.is_run_file(folder):
@@ -74,9 +79,7 @@ def parse(source: Any, options: ReadOptions) -> Parsed:
             return _folder(file.name, folder, options, packed=True)
         if WORKBOOK not in folder:
             return matrices.read_npz(file), None
-        grid, nodes = spreadsheets.read_sheets(file)
-        notes = Notes()
-        return table_content(with_header(grid, options.header, notes), options, notes), nodes
+        return read_workbook(file), None
     return _single(file, options), None
 
 
@@ -92,7 +95,12 @@ def _single(file: File, options: ReadOptions) -> Content:
         return objects.array_content(file.name, matrices.read_npy(file), options)
     if file.content.startswith(b"MATLAB ") and b"MAT-file" in file.content[:30]:
         return matrices.read_mat(file)
-    head = re.sub(r"\s*\n\s*", "\n", file.text[:2000])
+    content = _text_content(file, options)
+    return replace(content, encoding=file.encoding, notes=Notes(file.encoding_notes() + content.notes))
+
+
+def _text_content(file: File, options: ReadOptions) -> Content:
+    head = _head(file)
     for start, reader in TEXT_FORMATS:
         if re.match(start, head, re.IGNORECASE):
             return reader(file)
@@ -106,11 +114,8 @@ def _single(file: File, options: ReadOptions) -> Content:
     notes, stated = Notes(), delimited.stated_in_comments(file)
     grid, stated["separator"] = delimited.read_grid(file, options.separator, notes)
     table = with_header(grid, options.filled(**stated).header, notes)
-    if delimited.is_two_sided(file):
-        sides = {column: side + table.text(column) for column, side in zip(table.columns, "LR", strict=False)}
-        table = replace(table, cells=table.cells.assign(**sides))
-        notes.append(f"{file.name} numbers its two kinds of node separately, so their ids start with L and R.")
-    return table_content(table, options, notes, **stated)
+    content = table_content(table, options, notes, **stated)
+    return replace(content, sides=KONECT_SIDES) if stated.get("two_mode") else content
 
 
 def _folder(name: str, folder: Folder, options: ReadOptions, packed: bool = False) -> Parsed:
@@ -119,32 +124,70 @@ def _folder(name: str, folder: Folder, options: ReadOptions, packed: bool = Fals
         return tu.read_tu(folder, options), None
     names = {path: PurePath(path).name.lower() for path in folder}
     names = {path: base for path, base in names.items() if not base.startswith(("readme", "licen", "meta."))}
-    edges = [path for path, base in names.items() if spreadsheets.EDGE_NAME.search(base) or base.endswith(".cites")]
+    edges = [path for path, base in names.items() if re.search(r"edge|link|\.cites$", base)]
     graphs = [path for path, base in names.items() if base.endswith(GRAPH_SUFFIXES)]
-    nodes = [path for path, base in names.items() if spreadsheets.NODE_NAME.search(base) or base.endswith(".content")]
+    nodes = [path for path, base in names.items() if re.search(r"node|vert|\.content$", base)]
     main = graphs or edges or [path for path in names if path not in nodes or len(names) == 1]
+    if len(names) == 2 and not graphs:
+        likeness = {path: graph_likeness(folder[path]()) for path in names}
+        first, second = sorted(names, key=likeness.__getitem__, reverse=True)
+        if likeness[first] > likeness[second] < 1:
+            main, nodes = [first], [second]
     if len(main) != 1:
         raise InputError(f"{name} holds neither a TU collection nor one graph file; name tables edges and nodes.")
     file = folder[main[0]]()
     if packed and file.content.startswith(ZIP) and _is_plain_archive(open_zip(file)):
         raise InputError(f"{name} holds another archive; unpack it first.")
     content, inside = parse(file, options)
-    return content, next((folder[path]() for path in nodes if path != main[0]), inside)
+    node_path = next((path for path in nodes if path != main[0]), None)
+    if isinstance(content, Content) and (
+        unread := [base for path, base in names.items() if path not in (main[0], node_path)]
+    ):
+        content.notes.count_of(len(unread), "file", f"Left {{}} of {name} unread: {', '.join(unread[:12])}.")
+    return content, inside if node_path is None else folder[node_path]()
 
 
-def node_table(source: Any, header: bool | None, ids: pd.Index, notes: Notes) -> Table:
+def graph_likeness(source: Any) -> float:
+    """How much a file looks like a graph, by its first rows: below 1 for a node table, about 3 for a sure graph."""
+    file = open_file(source)
+    if file.content.startswith(PARQUET):
+        return edge_likeness(spreadsheets.frame_table(file.name, spreadsheets.read_parquet(file)), file.name)
+    if file.content.startswith(ZIP) and WORKBOOK in open_zip(file):
+        grids = list(read_workbook(file).grids.values())
+    elif _is_table(file):
+        head = file.text if len(file.text) < delimited.HEAD else file.text[: delimited.HEAD].rpartition("\n")[0]
+        grids = [delimited.read_grid(File(file.name, head.encode(), "UTF-8"), None, Notes())[0]]
+    else:
+        return 3
+    return max((edge_likeness(table, file.name) for table in map(first_look, grids) if table), default=1.5)
+
+
+def _is_table(file: File) -> bool:
+    if file.content.startswith((ZIP, b"\x93NUMPY", b"MATLAB ")) or file.suffix in BY_SUFFIX:
+        return False
+    return not any(re.match(start, _head(file), re.IGNORECASE) for start, _ in TEXT_FORMATS)
+
+
+def _head(file: File) -> str:
+    return re.sub(r"\s*\n\s*", "\n", file.text[:2000])
+
+
+def node_table(source: Any, options: ReadOptions, ids: pd.Index, notes: Notes) -> Table:
     """A table about the nodes with these ids, from a file, a sheet of a workbook or a DataFrame."""
     if isinstance(source, pd.DataFrame):
         return spreadsheets.frame_table("The node table", source, keep_index=True)
-    if not isinstance(source, Table):
-        if not is_file(source):
-            raise InputError(f"A node table must be a file or a DataFrame, not a {type(source).__name__}.")
-        file = open_file(source)
-        if file.content.startswith(PARQUET):
-            return spreadsheets.frame_table(file.name, spreadsheets.read_parquet(file), keep_index=True)
-        if file.content.startswith(ZIP) and WORKBOOK in open_zip(file):
-            main, named = spreadsheets.read_sheets(file)
-            source = named or main
-        else:
-            source = delimited.read_grid(file, None, notes)[0]
-    return with_header(source, header, notes, ids)
+    if isinstance(source, Table):
+        grid = without_gaps(source, notes)
+    elif not is_file(source):
+        raise InputError(f"A node table must be a file or a DataFrame, not a {type(source).__name__}.")
+    elif (file := open_file(source, options.encoding)).content.startswith(PARQUET):
+        return spreadsheets.frame_table(file.name, spreadsheets.read_parquet(file), keep_index=True)
+    elif file.content.startswith(ZIP) and WORKBOOK in open_zip(file):
+        grid = without_gaps(read_workbook(file).node_grid(options.node_sheet, ids), notes)
+    else:
+        grid = delimited.read_grid(file, None, notes)[0]
+        notes.extend(file.encoding_notes())
+        return with_header(
+            grid, options.filled(node_header=delimited.stated_in_comments(file).get("header")).node_header, notes, ids
+        )
+    return with_header(grid, options.node_header, notes, ids)

@@ -19,6 +19,7 @@ from nrl_core.datasets.files import File, reading_as
 from nrl_core.datasets.formats.matlab import check_structure
 from nrl_core.datasets.limits import check_limit
 from nrl_core.datasets.notes import Notes
+from nrl_core.datasets.sides import Sides
 from nrl_core.datasets.table import Table, as_text
 from nrl_core.errors import InputError
 
@@ -47,20 +48,37 @@ def matrix_content(
     check_limit(name, "edges", matrix.nnz if sparse.issparse(matrix) else int(np.count_nonzero(matrix)))
     if matrix.dtype.kind not in "biuf":
         raise InputError(f"{name} holds a matrix whose entries are not real numbers.")
-    entries, notes = sparse.coo_array(matrix, dtype=np.float64), Notes()
-    row_word, column_word = ("", "") if height == width else ("row ", "column ")
-    sources = row_word + as_text(np.arange(height) + first) if ids is None else as_text(list(ids))
-    targets = column_word + as_text(np.arange(width) + first) if column_ids is None else as_text(list(column_ids))
+    entries = sparse.coo_array(matrix, dtype=np.float64)
+    sources = as_text(np.arange(height) + first) if ids is None else as_text(list(ids))
+    targets = as_text(np.arange(width) + first) if column_ids is None else as_text(list(column_ids))
     is_square = sources.equals(targets)
-    if not is_square:
-        notes.append(f"The rows and columns of {name} differ, so they were read as two kinds of node.")
     cells = {"source": sources.array.take(entries.row), "target": targets.array.take(entries.col)}
     index = entries.row + 1 if row_numbers is None else row_numbers[entries.row]
     edges = Table(name, pd.DataFrame(cells | {"weight": entries.data}, index=index))
-    nodes = Table(name, pd.DataFrame({"id": pd.concat([sources, targets]).unique()}))
     directed = is_square and bool((entries.tocsr() != entries.T.tocsr()).nnz)
     stated = GRAPH_FILE | {"directed": directed}
-    return Content(name, edges, nodes, stated, notes, is_matrix=True)
+    if is_square:
+        return Content(name, edges, Table(name, pd.DataFrame({"id": sources})), stated, is_matrix=True)
+    return two_sided(Content(name, edges, None, stated, is_matrix=True), sources, targets)
+
+
+def two_sided(content: Content, rows: pd.Series, columns: pd.Series) -> Content:
+    """A matrix whose rows and columns are two kinds of node."""
+    listed = {"id": pd.concat([rows, columns], ignore_index=True), "side": np.repeat([0, 1], [len(rows), len(columns)])}
+    return replace(
+        content,
+        nodes=Table(content.name, pd.DataFrame(listed)),
+        stated=content.stated | {"two_mode": True, "directed": False},
+        sides=Sides(("row", "column"), ("row ", "column ")),
+    )
+
+
+def as_wanted(content: Content, two_mode: bool | None) -> Content:
+    """On request, a square matrix links rows to columns too. A symmetric one already lists both sides in each."""
+    is_bare = content.is_matrix and content.features is None and content.labels is None
+    if not (two_mode and is_bare and content.stated["directed"] and content.nodes):
+        return content
+    return two_sided(content, content.nodes.text("id"), content.nodes.text("id"))
 
 
 def read_matrix_market(file: File) -> Content:

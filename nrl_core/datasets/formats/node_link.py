@@ -11,6 +11,8 @@ from nrl_core.datasets.files import File, reading_as
 from nrl_core.datasets.table import cell_text, from_records
 from nrl_core.errors import InputError
 
+_GML_NUMBER = re.compile(r'("[^"]*")|(?<=\s)([-+]?\d+)([eE][-+]?\d+)\b|(?<=[ \t])(?:NaN|-?Inf)(?=[ \t]*(?:\n|]))')
+_IS_JGF = "JSON Graph Format"
 Records = Sequence[Mapping[Any, Any]]
 
 
@@ -32,6 +34,10 @@ def read_gml(file: File) -> Content:
     head = re.split(r"\b(?:node|edge)\s*\[", file.text, maxsplit=1)[0]
     # Parsed as a directed multigraph, so that every edge arrives as listed and is merged by the common rules.
     text = re.sub(r"\bgraph\s*\[", r"\g<0> directed 1 multigraph 1 ", file.text, count=1)
+    # igraph writes 1e-05 and NaN, which NetworkX knows only as 1.0e-05 and NAN.
+    text = _GML_NUMBER.sub(
+        lambda found: found[1] or (f"{found[2]}.0{found[3]}" if found[2] else found[0].upper()), text
+    )
     with reading_as(file.name, "GML"):
         graph = networkx.parse_gml(text, label=None)
     for _, attributes in (*graph.nodes.items(), *graph.edges.items()):
@@ -45,18 +51,36 @@ def read_json(file: File) -> Content:
     with reading_as(file.name, "JSON"):
         top = json.loads(file.text)
         graph = _graph_part(top)
-        edges = [_unwrapped(edge) for edge in graph.get("links", graph.get("edges")) or ()]
+        edges = [_unwrapped(edge) for edge in graph.get("links", graph.get("edges")) or _adjacent(graph)]
         listed = graph.get("nodes") or ()
         if isinstance(listed, dict):
             listed = [{**more, "id": key} for key, more in listed.items()]
         nodes = [_unwrapped(node) if isinstance(node, dict) else {"id": node} for node in listed]
+        nodes = [node | {"id": _end(node["id"])} if "id" in node else node for node in nodes]
         ends = known.find_ends(list(edges[0])) if edges else ("source", "target")
         if ends is None or not (nodes or edges):
             raise InputError(f"{file.name} is JSON, but has no list of links or edges with a source and a target.")
         edges = [edge | {"source": _end(edge.get(ends[0])), "target": _end(edge.get(ends[1]))} for edge in edges]
         _identify(file.name, nodes, edges)
         directed = graph.get("directed") is True or graph.get("options", {}).get("type") == "directed"
-        return records_content(file.name, nodes, edges, directed)
+        # In the JSON Graph Format, an edge may have a direction of its own.
+        ways = [edge.pop("directed", directed) for edge in edges] if graph.get(_IS_JGF) else []
+        is_mixed = any(way != directed for way in ways)
+        for edge, is_one_way in zip(edges, ways if is_mixed else (), strict=False):
+            edge["direction"] = "directed" if is_one_way else "undirected"
+        content = records_content(file.name, nodes, edges, None if is_mixed else directed)
+        further = len(graph.get("graphs") or [None]) - 1
+        content.notes.count_of(further, "further graph", f"Read the first graph of {file.name}, and left out {{}}.")
+        return content
+
+
+def _adjacent(graph: dict[str, Any]) -> list[dict[str, Any]]:
+    """The edges in NetworkX's `adjacency_data`, which lists each node's neighbours."""
+    return [
+        {key: value for key, value in other.items() if key != "id"} | {"source": node["id"], "target": other["id"]}
+        for node, others in zip(graph.get("nodes") or (), graph.get("adjacency") or (), strict=False)
+        for other in others
+    ]
 
 
 def _graph_part(top: Any) -> dict[str, Any]:
@@ -68,11 +92,14 @@ def _graph_part(top: Any) -> dict[str, Any]:
             "edges": [item for item, edge in zip(items, is_edge, strict=True) if edge],
         }
     top = {key.lower(): value for key, value in top.items()}
-    if not top.keys() & {"links", "edges"}:
-        for wrapper in ("elements", "graph", "data"):
-            if top.get(wrapper):
-                return top | _graph_part(top[wrapper])
-    return top
+    if top.keys() & {"links", "edges", "adjacency"}:
+        return top
+    inner = top.get("graph") or next(iter(top.get("graphs") or ()), None)
+    if isinstance(inner, dict) and "edges" in inner:
+        # The JSON Graph Format is directed unless it says not.
+        return {"directed": True, _IS_JGF: True} | top | _graph_part(inner)
+    wrapped = top.get("elements") or inner or top.get("data")
+    return top | _graph_part(wrapped) if wrapped else top
 
 
 def _unwrapped(record: Any) -> dict[str, Any]:
@@ -82,7 +109,9 @@ def _unwrapped(record: Any) -> dict[str, Any]:
 
 
 def _end(value: Any) -> Any:
-    """A running D3 layout replaces the ends of a link with the nodes themselves."""
+    """A running D3 layout replaces the ends of a link with the nodes themselves. A list was a Python tuple."""
+    if isinstance(value, list):
+        return str(tuple(value))
     return value.get("id", value.get("index")) if isinstance(value, dict) else value
 
 

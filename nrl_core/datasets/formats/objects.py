@@ -1,6 +1,7 @@
 """Python objects: NetworkX, PyTorch Geometric, SciPy, NumPy and pandas. None of the first two is imported."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -54,8 +55,17 @@ def object_content(source: Any, options: ReadOptions) -> Content | Dataset:
         if isinstance(source, list | tuple) and source:
             if all(map(_is_networkx, source)) or all(map(_is_pyg, source)):
                 return _collection(source, bool(options.directed))
-            return frame_content("List of edges", pd.DataFrame(list(source)), options.filled(read_as="edges"))
+            content = frame_content(
+                "List of edges", frame := pd.DataFrame(list(source)), options.filled(read_as="edges")
+            )
+            return _ends_first(content) if pd.api.types.is_integer_dtype(frame.columns) else content
     raise InputError(f"This {type(source).__name__} cannot be read as a graph; give a name, a path or a graph object.")
+
+
+def _ends_first(content: Content) -> Content:
+    """Tuples are (source, target, weight), whatever they hold."""
+    ends = dict(zip(("source_column", "target_column"), content.edges.columns if content.edges else (), strict=False))
+    return replace(content, stated=content.stated | ends | {"read_as": "edges"})
 
 
 def frame_content(name: str, frame: pd.DataFrame, options: ReadOptions) -> Content:

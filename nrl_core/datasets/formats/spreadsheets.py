@@ -1,45 +1,17 @@
-"""Excel workbooks and Parquet files."""
+"""Parquet files and DataFrames."""
 
 import io
 import re
-import warnings
 
 import pandas as pd
 from pyarrow import parquet
 
 from nrl_core.datasets.files import File, reading_as
 from nrl_core.datasets.limits import check_limit, check_shape
-from nrl_core.datasets.table import ROW_INDEX, Table, cell_text, from_frame
-from nrl_core.errors import InputError
+from nrl_core.datasets.table import ROW_INDEX, Table, from_frame
 
 NODE_NAME = re.compile(r"node|vert", re.IGNORECASE)
 EDGE_NAME = re.compile(r"edge|link", re.IGNORECASE)
-
-
-def read_sheets(file: File) -> tuple[Table, Table | None]:
-    """The grid of the sheet named for edges, or else of the longest, and that of a sheet named for nodes."""
-    import openpyxl
-
-    with reading_as(file.name, "an Excel workbook"), warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(io.BytesIO(file.content), read_only=True, data_only=True)
-        grids = {}
-        for sheet in book.worksheets:
-            name = file.name if len(book.worksheets) == 1 else f"{file.name} ({sheet.title})"
-            sheet.reset_dimensions()
-            rows, width = [], 0
-            for row in sheet.iter_rows(values_only=True):
-                rows.append([cell_text(value).strip() for value in row])
-                width = max(width, len(row))
-                check_shape(name, len(rows), width)
-            if any(map(any, rows)):
-                cells = pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype="str").fillna("")
-                grids[sheet.title] = Table(name, cells)
-    if not grids:
-        raise InputError(f"{file.name} is empty.")
-    main = max(
-        grids, key=lambda title: (bool(EDGE_NAME.search(title)), not NODE_NAME.search(title), len(grids[title].cells))
-    )
-    return grids.pop(main), next((grid for title, grid in grids.items() if NODE_NAME.search(title)), None)
 
 
 def read_parquet(file: File) -> pd.DataFrame:

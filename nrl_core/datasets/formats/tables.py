@@ -7,29 +7,54 @@ import numpy as np
 import pandas as pd
 
 from nrl_core.datasets import vocabulary as known
+from nrl_core.datasets.advice import Answer, QuestionError
 from nrl_core.datasets.content import Content
-from nrl_core.datasets.edge_columns import text_twins
 from nrl_core.datasets.formats.matrices import matrix_content
 from nrl_core.datasets.notes import Notes
 from nrl_core.datasets.options import Layout, ReadOptions
+from nrl_core.datasets.roles.ends import declared_ends, ranked_pairs
+from nrl_core.datasets.roles.evidence import columns_of
 from nrl_core.datasets.table import Table
 from nrl_core.errors import InputError
 
 WIDE = 8
 """A table of numbers with more columns than this is hardly a list of edges."""
+WIDEST_DOUBT = 12
+_VECTORS = Answer("A vector, to be linked to its nearest", {"read_as": "vectors"})
 
 
 def table_content(table: Table, options: ReadOptions, notes: Notes, **stated: Any) -> Content:
     if options.read_as == "matrix" or not (options.read_as or options.source_column or stated.get("read_as")):
         table = _names_first(table)
     layout = options.read_as or stated.get("read_as") or ("edges" if options.source_column else _layout(table))
-    stated |= {"read_as": layout, "header": table.has_header}
+    stated["header"] = table.has_header
+    if layout in ("edges", "lists"):
+        return Content(table.name, table, None, stated, notes, encoding=table.encoding)
+    stated["read_as"] = layout
     if layout == "vectors":
-        return Content(table.name, None, table, stated, notes)
-    if layout == "edges":
-        return Content(table.name, table, None, stated, notes)
+        return Content(table.name, None, table, stated, notes, encoding=table.encoding)
     content = _matrix(table)
-    return replace(content, stated=content.stated | stated, notes=Notes(notes + content.notes))
+    return replace(content, stated=content.stated | stated, notes=Notes(notes + content.notes), encoding=table.encoding)
+
+
+def edge_likeness(table: Table, title: str = "") -> float:
+    """How much a table looks like edges and not like nodes: from below 0 for a row per node, to 3 for named ends."""
+    hint = 0.4 * (("edge" in title.lower()) - ("node" in title.lower() or "vert" in title.lower()))
+    if len(table.columns) < 2:
+        return -3
+    if declared_ends(table) or _is_named_matrix(table) or _is_square(table, table.columns):
+        return 3 + hint
+    best = ranked_pairs(table)[0]
+    ends = (best.source, best.target)
+    has_key = any(column.is_unique and len(column.cells) > 1 for column in ends)
+    is_named = known.are_ends(best.source.heading, best.target.heading)
+    if is_named or (best.overlap > 0.25 and best.evidence > 3):
+        # People with a mentor each are a graph too, but beside another table they are its nodes.
+        return (0.5 if has_key and not is_named else 2.5) + hint
+    keys = [column for column in columns_of(table) if column.is_unique and not column.is_row_index]
+    if any(known.plain(column.heading) in known.IDS for column in keys):
+        return -1 + hint
+    return (0 if has_key else 1.5) + hint
 
 
 def _names_first(table: Table) -> Table:
@@ -63,21 +88,49 @@ def _is_square(table: Table, columns: list[str]) -> bool:
 
 def _layout(table: Table) -> Layout:
     columns = table.columns
-    if table.has_header and known.find_ends(columns, known.SURE_ENDS):
+    if declared_ends(table):
         return "edges"
     if _is_named_matrix(table) or _is_square(table, columns):
         return "matrix"
-    if known.find_ends(columns) or len(columns) < 3 or text_twins(table):
+    if known.find_ends(columns) or len(columns) < 3:
         return "edges"
-    has_row_names = table.has_header and columns[0] == "column 1" and not table.is_numeric(columns[0])
-    if has_row_names and all(map(table.is_numeric, columns[1:])):
-        return "matrix" if np.isin(np.nan_to_num(_values(table, columns[1:])), (0, 1)).all() else "vectors"
+    if layout := _rectangle_layout(table):
+        return layout
     # Ids are words or whole numbers, so a second column of fractions holds no targets.
-    second = table.numbers(columns[1], 100)[0]
-    if table.is_numeric(columns[1]) and (np.isfinite(second) & (second != second.round())).any():
+    is_wide = len(columns) > WIDE and not known.find_twins(columns[:2]) and all(map(table.is_numeric, columns[1:-1]))
+    if not is_wide and columns_of(table, columns[1:2])[0].form != "fraction":
+        return "edges"
+    if len(columns) > WIDEST_DOUBT and is_wide:
         return "vectors"
-    is_wide = len(columns) > WIDE and not known.find_twins(columns[:2])
-    return "vectors" if is_wide and all(map(table.is_numeric, columns[1:-1])) else "edges"
+    best = ranked_pairs(table)[0]
+    ends = (best.source, best.target)
+    if best.is_text and (best.overlap or known.are_ends(*best.names)):
+        return "edges"
+    if all(column.form == "whole" for column in ends) and best.overlap > 0.2 and best.evidence > 3:
+        edges = Answer("An edge", {"read_as": "edges"})
+        raise QuestionError(f"What does a row of {table.name} hold?", (edges, _VECTORS))
+    return "vectors"
+
+
+def _rectangle_layout(table: Table) -> Layout | None:
+    """For numbers in rows that may have names. Ticks, or mostly gaps, link rows to columns; the rest are vectors."""
+    first, *others = columns_of(table)
+    has_names = first.is_unique and (first.form == "text" or first.is_row_index)
+    cells = others if has_names else [first, *others]
+    if len(cells) < 2 or not all(column.form in ("whole", "fraction", "blank") for column in cells):
+        return None
+    values = np.concatenate([column.numbers for column in cells])
+    if np.isin(values, (0, 1)).all() and len(table.cells) > 1 and (has_names or not table.has_header):
+        return "matrix" if len(cells) > 2 or first.is_row_index else None
+    if not (has_names and first.form == "text" and table.has_header):
+        return None
+    size = len(cells) * len(first.cells)
+    if len(cells) > 2 and (values >= 0).all() and np.count_nonzero(values) < 0.6 * size:
+        if len(values) < 0.6 * size:
+            return "matrix"
+        matrix = Answer("Edges from the row to the columns", {"read_as": "matrix"})
+        raise QuestionError(f"What does a row of {table.name} hold?", (matrix, _VECTORS))
+    return "vectors" if first.is_row_index else None
 
 
 def _columns_name_rows(table: Table) -> bool:
