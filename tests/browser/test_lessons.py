@@ -11,6 +11,7 @@ from dashboard.explore.choices import Choices
 from dashboard.lessons.frame.context import PICKED
 from dashboard.lessons.frame.lesson import lessons
 from nrl_core.lessons.study import bundled, studies
+from nrl_core.view.colouring import PALETTE
 from tests.support.servers import wait_until
 
 OVERFLOW = "main => main.scrollHeight - main.clientHeight"
@@ -176,19 +177,42 @@ def test_the_link_opens_the_lessons_own_training_in_explore(learner, explorer, p
     explorer.finished()
     assert explorer.address.items() >= {"data": "karate", "algorithm": "deepwalk", "window": "5"}.items()
     assert explorer.inspect("view.hub.messages.replay.losses") == losses
+    page.get_by_role("link", name="Back to lesson 2").click()
+    learner.sees("2-1")
+    expect(learner.figures).to_contain_text("110")
+    page.get_by_role("link", name="Runs").click()
+    expect(learner.stage).to_have_count(0)
+    page.get_by_role("link", name="Learn").click()
+    learner.sees("2-1")
 
 
-def test_a_clicker_turns_the_main_control_and_then_goes_on(learner, page):
-    learner.open("lesson=3&present=1", "3-1")
+def test_a_clicker_starts_a_lesson_over_turns_each_control_and_then_goes_on(learner, page):
+    def chosen(group):
+        return page.get_by_role("radiogroup", name=group, exact=True).get_by_role("radio", checked=True)
+
+    learner.open("lesson=9&present=1", "9-1")
     expect(page.locator("html[data-presenter-keys] [data-clicker]")).to_be_attached()
-    chosen = page.get_by_role("radiogroup", name="In-out q").get_by_role("radio", checked=True)
-    for _ in range(4):
+    for _ in range(5):
         page.keyboard.press("PageDown")
-    expect(chosen).to_have_text("16")
+    expect(chosen("Graphs")).to_have_text("Two molecules")
     page.keyboard.press("ArrowRight")
-    learner.sees("3-2")
-    page.keyboard.press("PageUp")
-    page.keyboard.press("PageUp")
-    expect(chosen).to_have_text("4")
+    learner.sees("9-2")
+    for _ in range(4):
+        page.keyboard.press("PageUp")
+    expect(chosen("Round")).to_have_text("2")
+    expect(chosen("Graphs")).to_have_text("Two trees")
+
+    learner.choose("Part", "Sum, mean, max")
+    learner.sees("9-2")
+    learner.choose("Part", "The test")
+    expect(chosen("Round")).to_have_text("0")
     page.get_by_role("button", name="Notes").click()
-    expect(page.get_by_text("Raise q to 16.")).to_be_visible()
+    expect(page.get_by_text("The trees part in round 2.")).to_be_visible()
+
+
+def test_no_two_colours_of_the_test_are_painted_alike(learner, page):
+    learner.open("lesson=9", "9-1")
+    learner.choose("Round", "3")
+    bars = page.locator(".nrl-drawing").first.locator("rect")
+    wait_until(lambda: bars.count() > len(PALETTE))
+    assert len(set(bars.evaluate_all("bars => bars.map(bar => bar.getAttribute('fill'))"))) == bars.count()

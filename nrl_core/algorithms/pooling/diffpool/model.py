@@ -77,7 +77,7 @@ class DiffPoolEncoder(GraphEncoder):
                 levels.append(Level(S, S.mT @ Z, S.mT @ A @ S, S.mT @ StS @ S, L_E))
                 L_LP = L_LP + link_prediction_loss(batch, levels[-1])
 
-        inside = {}
+        inside: dict[str, Tensor] = {}
         for number, level in enumerate(levels, start=1):
             inside |= {f"assignment_{number}": level.S, f"coarse_{number}": level.A}
         penalty = self.link * L_LP + self.entropy * sum(level.L_E for level in levels)
