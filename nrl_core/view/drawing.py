@@ -29,11 +29,14 @@ def edge_paths(spots: np.ndarray, pairs: np.ndarray, widths: np.ndarray | float,
 
 
 def soft_edges(spots: np.ndarray, pairs: np.ndarray) -> str:
-    """Dashed and bowed, so that they are neither taken for edges nor hidden behind them."""
+    """Dashed and bowed inwards, so that they are neither taken for edges nor hidden behind them."""
     starts, ends = spots[pairs[:, 0]], spots[pairs[:, 1]]
-    bends = (starts + ends) / 2 + 0.2 * (ends - starts)[:, ::-1] * [1, -1]
+    middles, across = (starts + ends) / 2, (ends - starts)[:, ::-1] * [1, -1]
+    is_outward = ((middles - spots.mean(axis=0)) * across).sum(axis=1, keepdims=True) > 0
+    bends = middles + 0.5 * np.where(is_outward, -across, across)
     arcs = ("M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(*arc) for arc in np.hstack([starts, bends, ends]))
-    return f'<path d="{"".join(arcs)}" fill="none" stroke="currentColor" stroke-dasharray="3 4" opacity="0.55"/>'
+    look = 'fill="none" stroke="currentColor" stroke-width="1.4" stroke-dasharray="4 4" opacity="0.6"'
+    return f'<path d="{"".join(arcs)}" {look}/>'
 
 
 def cluster_radii(spots: np.ndarray, sizes: np.ndarray) -> np.ndarray:

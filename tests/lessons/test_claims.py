@@ -41,9 +41,9 @@ def test_deepwalk_finds_the_sides_from_walks_along_edges(seed):
 def test_low_p_dithers_and_low_q_roams(seed):
     by_p = [steering.walk(p, 1, seed) for p in (1 / 16, 1, 16)]
     by_q = [steering.walk(1, q, seed) for q in (1 / 16, 1, 16)]
-    assert sum(by_p[0].scores.values()) == pytest.approx(1)
-    assert (np.diff([each.scores["back"] for each in by_p]) < -0.1).all()
-    assert (np.diff([each.scores["outward"] for each in by_q]) < -0.1).all()
+    assert by_p[0].arrays["kinds"].sum(axis=1) == pytest.approx(1)
+    assert (np.diff([each.arrays["kinds"][:, 0].mean() for each in by_p]) < -0.1).all()
+    assert (np.diff([each.arrays["kinds"][:, 2].mean() for each in by_q]) < -0.1).all()
     assert (np.diff([each.arrays["distances"][:, -1].mean() for each in by_q]) < -0.15).all()
     assert (np.diff([each.arrays["visits"].sum(axis=1).mean() for each in by_q]) < 0).all()
     zigzag = steering.walk(1 / 16, 16, seed).arrays["distances"].mean(axis=0)
