@@ -27,6 +27,8 @@ class Offer:
     make: Callable[[], bytes | str] | bytes
     file_name: str
     mime: str
+    run_id: str
+    """The run that the file is made from, if any. The link dies with it."""
 
 
 _offers: WeakValueDictionary[str, Offer] = WeakValueDictionary()
@@ -34,24 +36,34 @@ _offers: WeakValueDictionary[str, Offer] = WeakValueDictionary()
 
 
 def button(
-    label: str, make: Callable[[], bytes | str] | bytes, file_name: str, mime: str | None = None, **look: Any
+    label: str,
+    make: Callable[[], bytes | str] | bytes,
+    file_name: str,
+    mime: str | None = None,
+    *,
+    run_id: str = "",
+    **look: Any,
 ) -> None:
     """`look` is passed to st.link_button. On a shared server, `make` must survive pickling."""
     offered, place = st.session_state.setdefault("downloads", {}), look.get("key") or label
     token = offered[place].token if place in offered else secrets.token_hex(16)
     mime = mime or mimetypes.guess_type(file_name)[0] or "application/octet-stream"
-    offered[place] = _offers[token] = Offer(token, visitor.store().owner, make, file_name, mime)
+    offered[place] = _offers[token] = Offer(token, visitor.store().owner, make, file_name, mime, run_id)
     st.link_button(label, under_base_path(FOLDER, token), **look)
 
 
 def _serve(request: Request) -> Response:
     """Starlette calls this in a thread, so a slow file holds up nobody else."""
-    from dashboard.server import file_tasks  # The server answers its first requests before it has imported the core.
+    # The server answers its first requests before it has imported the core.
+    from dashboard.server import file_tasks
+    from nrl_core.storage.store import Store
 
     offer = _offers.get(request.path_params["token"])
     asker = visitor.owner_of(request.cookies.get(visitor.COOKIE, ""))
     if offer is None or (visitor.is_shared() and offer.owner != asker):
         return PlainTextResponse("This download is no longer on offer; reload the page and press its button.", 404)
+    if offer.run_id and Store(offer.owner).was_deleted(offer.run_id):
+        return PlainTextResponse("This run has been deleted.", 410)
     try:
         content = file_tasks.perform_for(offer.owner, offer.make) if callable(offer.make) else offer.make
     except NrlError as error:
