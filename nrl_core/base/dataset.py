@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,14 @@ from nrl_core.base.graph import Graph
 from nrl_core.base.pickling import Sendable
 
 UNLABELLED = -1
+
+
+def _copied(part: Any) -> Any:
+    if is_dataclass(part) and not isinstance(part, type):
+        return replace(part, **{each.name: _copied(getattr(part, each.name)) for each in fields(part)})
+    if isinstance(part, Mapping):
+        return {name: _copied(value) for name, value in part.items()}
+    return part.copy() if isinstance(part, np.ndarray) or sparse.issparse(part) else part
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +139,15 @@ class Dataset(Sendable):
                 digest.update(repr(piece.shape if is_array else piece).encode())
                 digest.update(piece.tobytes() if is_array else b"")
         return digest.hexdigest()[:24]
+
+    def copy(self) -> "Dataset":
+        """The same data in arrays of its own, with nothing cached.
+
+        A caller may change arrays in place, which the cached digest would not follow. So whatever trains, scores or
+        stores a caller's data takes a copy first.
+        """
+        copied: Dataset = _copied(self)
+        return copied
 
     def summary(self) -> dict[str, Any]:
         """The counts that `nrl info` prints."""

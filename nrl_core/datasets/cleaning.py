@@ -43,7 +43,9 @@ def plain_ids(cells: pd.Series, others: pd.Series | pd.Index) -> pd.Series:
     if is_mixed or is_other or not all(value.is_integer() and abs(value) < 2**53 for value in numbers.values()):
         return cells
     spellings = {text: str(int(value)) for text, value in numbers.items()} | dict.fromkeys(gaps.unique(), "")
-    return cells if others.isin(spellings).any() else cells.map(spellings).fillna(cells).astype("str")
+    if not spellings or others.isin(spellings).any():
+        return cells
+    return cells.map(spellings).astype("str").fillna(cells)
 
 
 def with_plain_ids(table: Table, columns: list[str], notes: Notes, others: pd.Index | None = None) -> Table:

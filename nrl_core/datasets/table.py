@@ -131,6 +131,8 @@ def as_text(values: Any) -> pd.Series:
     cells = pd.Series(values, dtype=object if isinstance(values, list) else None)
     if isinstance(cells.dtype, pd.StringDtype):
         return cells.fillna("").astype("str")
+    if cells.dtype == np.float64 and ((cells == cells.round()) & (cells.abs() < 2**53) | cells.isna()).all():
+        cells = cells.astype("Int64")
     if cells.dtype.kind in "iu":
         return pd.Series(pd.array(pa.array(cells).cast(pa.string()).fill_null(""), dtype="str"), index=cells.index)
     return pd.Series([cell_text(value) for value in cells.tolist()], index=cells.index, dtype="str")

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -147,7 +148,7 @@ def _explained(name: str, error: Exception) -> Exception:
 def _sample(text: str) -> list[str]:
     lines = text[:HEAD].split("\n")
     whole = lines if len(text) <= HEAD or len(lines) == 1 else lines[:-1]
-    return [line for line in whole if line.strip()][:200]
+    return list(islice(filter(str.strip, whole), 200))
 
 
 def _without_comments(text: str, name: str, notes: Notes) -> str:

@@ -1,7 +1,6 @@
 """Parquet files and DataFrames."""
 
 import io
-import re
 
 import pandas as pd
 from pyarrow import parquet
@@ -9,9 +8,6 @@ from pyarrow import parquet
 from nrl_core.datasets.files import File, reading_as
 from nrl_core.datasets.limits import check_limit, check_shape
 from nrl_core.datasets.table import ROW_INDEX, Table, from_frame
-
-NODE_NAME = re.compile(r"node|vert", re.IGNORECASE)
-EDGE_NAME = re.compile(r"edge|link", re.IGNORECASE)
 
 
 def read_parquet(file: File) -> pd.DataFrame:

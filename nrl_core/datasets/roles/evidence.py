@@ -143,5 +143,5 @@ def held_values(table: Table, columns: list[Column]) -> dict[str, set[str]]:
         is_whole = column.form == "whole"
         cells = pa.array(table.numbers(column.name)[0] if is_whole else table.text(column.name))
         found = pc.unique(cells.filter(pc.is_in(cells, pa.array(numbers if is_whole else pooled).cast(cells.type))))
-        held[column.name] = set(as_text(found.to_pylist()))
+        held[column.name] = set(as_text(found.to_pandas()).tolist())
     return held
