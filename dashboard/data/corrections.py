@@ -9,6 +9,7 @@ import streamlit as st
 from dashboard.data.draft import Draft
 from dashboard.shared.choosing import distinct
 from dashboard.shared.text import literal
+from nrl_core.datasets.advice import QuestionError
 from nrl_core.datasets.options import NO_COLUMN, ReadOptions
 
 MOST_LISTED_FEATURES = 40
@@ -19,6 +20,10 @@ YES_OR_NO = {False: "No", True: "Yes"}
 LAYOUTS = {"edges": "Edges, one a row", "lists": "Lists of neighbours", "matrix": "A matrix", "vectors": "Vectors"}
 SEPARATORS = {",": "Comma", "\t": "Tab", ";": "Semicolon", "|": "Bar", " ": "Spaces"}
 NEGATIVES = {"drop": "Drop those edges", "absolute": "Take their size", "ignore": "Ignore the weights"}
+HELP = {
+    "read_as": "In a list, the first cell is linked to each of the others. Vectors are linked to their nearest.",
+    "encoding": "If the letters look wrong, choose the script that the files are written in.",
+}
 ENCODINGS = {
     "cp1252": "Western",
     "cp1250": "Central European",
@@ -75,34 +80,41 @@ def _heading(title: str, file_name: str) -> None:
     st.markdown(f"**{title}** :gray[from {literal(file_name)}]", width="stretch")
 
 
-def _table_options(draft: Draft) -> None:
-    with st.popover("Columns look wrong?", type="tertiary", key="data-table-options"), st.container(width=260):
-        about = "In a list, the first cell is linked to each of the others. Vectors are linked to their nearest."
-        _box(draft, "read_as", AUTOMATIC | LAYOUTS, about)
-        _box(draft, "separator", AUTOMATIC | SEPARATORS)
-        _box(draft, "header", AUTOMATIC | YES_OR_NO)
-        if draft.has_node_file or draft.reading.options.node_sheet:
-            _box(draft, "node_header", AUTOMATIC | YES_OR_NO)
+def _file_options(draft: Draft) -> dict[str, Mapping[Any, str]]:
+    """The choices on how the files are opened and split up, as far as these files have them."""
+    options, sheets = draft.reading.options, {title: title for title in draft.reading.sheets}
+    scripts = {codec: f"{script} ({codec})" for codec, script in ENCODINGS.items()}
+    found: dict[str, Mapping[Any, str]] = {
+        "read_as": AUTOMATIC | LAYOUTS,
+        "separator": AUTOMATIC | SEPARATORS,
+        "header": AUTOMATIC | YES_OR_NO,
+        "encoding": AUTOMATIC | scripts,
+    }
+    if draft.has_node_file or options.node_sheet:
+        found["node_header"] = AUTOMATIC | YES_OR_NO
+    if sheets:
+        found["sheet"] = sheets | {"all": "All sheets of edges"}
+    if sheets and not draft.has_node_file:
+        found["node_sheet"] = {NO_COLUMN: "None"} | sheets
+    if options.negative:
+        found["negative"] = NEGATIVES
+    return found
+
+
+def _is_prominent(draft: Draft, name: str) -> bool:
+    """A control leaves the menu for the page when the reader's advice names it, or when it has been used."""
+    data, error = draft.reading.dataset, draft.reading.error
+    sentence = error.question if isinstance(error, QuestionError) else str(error)
+    advice = " ".join(data.notes) if data else sentence
+    return name in ("sheet", "node_sheet", *draft.corrections) or f"`{name}=" in advice
+
+
+def _menu(draft: Draft, options: Mapping[str, Mapping[Any, str]]) -> None:
+    with st.popover("Columns look wrong?", type="tertiary", key=f"data{draft.edition}:menu"), st.container(width=260):
+        for name, choices in options.items():
+            _box(draft, name, choices, HELP.get(name))
         if draft.has_node_file:
             st.button("Swap the two files", on_click=draft.swap, icon=":material/swap_horiz:")
-
-
-def _special_options(draft: Draft) -> None:
-    """The controls that few files need, each shown only for those."""
-    options, sheets = draft.reading.options, {title: title for title in draft.reading.sheets}
-    if not (sheets or options.encoding or options.negative):
-        return
-    with st.container(horizontal=True, gap="small"):
-        if sheets:
-            _box(draft, "sheet", sheets | {"all": "All sheets of edges"}, width=BOX_PIXELS)
-        if sheets and not draft.has_node_file:
-            _box(draft, "node_sheet", {NO_COLUMN: "None"} | sheets, width=BOX_PIXELS)
-        if options.encoding:
-            named = {codec: f"{script} ({codec})" for codec, script in ENCODINGS.items()}
-            about = "The text is not Unicode. If its letters look wrong, choose the script that it is written in."
-            _box(draft, "encoding", {options.encoding: options.encoding} | named, about, width=BOX_PIXELS)
-        if options.negative:
-            _box(draft, "negative", NEGATIVES, width=BOX_PIXELS)
 
 
 def _edge_columns(draft: Draft, columns: list[str]) -> None:
@@ -117,11 +129,16 @@ def _edge_columns(draft: Draft, columns: list[str]) -> None:
 def _edges(draft: Draft) -> None:
     reading, columns = draft.reading, draft.reading.edge_columns
     is_vectors = reading.options.read_as == "vectors"
+    options = _file_options(draft)
+    prominent = [name for name in options if _is_prominent(draft, name)]
     with st.container(horizontal=True, vertical_alignment="center"):
         _heading("Edges", f"the nearest rows of {draft.files[0].name}" if is_vectors else draft.files[0].name)
         if reading.options.read_as or reading.error or draft.has_node_file:
-            _table_options(draft)
-    _special_options(draft)
+            _menu(draft, {name: choices for name, choices in options.items() if name not in prominent})
+    if prominent:
+        with st.container(horizontal=True, gap="xsmall"):
+            for name in prominent:
+                _box(draft, name, options[name], HELP.get(name), width=BOX_PIXELS)
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         if is_vectors:
             st.slider(_title("neighbours"), 1, 100, reading.options.neighbours, **bound(draft, "neighbours"))

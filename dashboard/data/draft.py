@@ -1,13 +1,13 @@
 """The graph that is being brought in: its files, the user's corrections and the reading. Free of Streamlit."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any, Self
 
 from dashboard.data import roles
-from nrl_core.datasets import File, Reading, ReadOptions, read
-from nrl_core.datasets.advice import QuestionError
+from nrl_core.datasets import File, Reading, ReadOptions, graph_likeness, read
 from nrl_core.errors import InputError
 
 PASTED = "Pasted edges"
@@ -28,6 +28,7 @@ class Draft:
     corrections: dict[str, Any] = field(default_factory=dict)
     title: str = ""
     read: Reader = read
+    judge: roles.Judge = graph_likeness
     refusal: str = ""
     """Why the last drop was not taken, if so."""
     edition: int = 0
@@ -40,12 +41,12 @@ class Draft:
 
     def unread(self) -> Self:
         """A copy of what the user gave, without the memory that its reading takes."""
-        return type(self)(list(self.files), dict(self.corrections), self.title, self.read)
+        return replace(self, files=list(self.files), corrections=dict(self.corrections), refusal="", _reading=None)
 
     def use(self, dropped: Sequence[File]) -> None:
         """Take in a drop. Corrections and the name outlast a corrected file, but not another graph."""
         try:
-            files = roles.arranged(self.files, dropped, self._node_likeness)
+            files = roles.arranged(self.files, dropped, self._likeness)
         except InputError as error:
             self.refusal = f"{error} It was left out."
             return
@@ -113,15 +114,9 @@ class Draft:
         nodes = {"nodes": self.files[1].name} if self.has_node_file else {}
         return {"name": name if PurePath(name).suffix else f"./{name}", "options": nodes | self.corrections}
 
-    def _node_likeness(self, file: File) -> float:
-        reading = self.read(file, None, ReadOptions(weight=""))
-        rows = reading.edge_preview
-        if rows is None:
-            if reading.error and not isinstance(reading.error, QuestionError):
-                raise reading.error
-            return 1 if reading.options.read_as == "vectors" else -1
-        first, second = (set(rows.iloc[:, column]) for column in (0, min(1, rows.shape[1] - 1)))
-        return 1 if len(first) == len(rows) and (not first & second or 2 * len(second) < len(first)) else -1
+    def _likeness(self, file: File) -> float:
+        """Pasted text is edges, as its box says, even if it cannot be read."""
+        return math.inf if file.name == PASTED else self.judge(file)
 
     def _forget_lost_choices(self) -> None:
         """A corrected file, or another sheet, may lack a column that was chosen."""

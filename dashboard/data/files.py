@@ -1,13 +1,14 @@
 """The drop zone, the paste box and the files in use. The draft holds the files, so that they outlast a reload."""
 
 import secrets
+from functools import partial
 
 import streamlit as st
 
 from dashboard.data.draft import PASTED, Draft
 from dashboard.server import file_tasks, visitor
 from dashboard.shared.text import counted, literal, shortened
-from nrl_core.datasets import File
+from nrl_core.datasets import File, graph_likeness
 from nrl_core.datasets.advice import for_page
 
 DRAFT, TOKEN, DROPS = "data-draft", "data-draft-token", "data-drops"
@@ -24,7 +25,8 @@ def _latest(owner: str, _drafts: dict[str, Draft]) -> dict[str, Draft]:
 def current_draft() -> Draft:
     if DRAFT not in st.session_state:
         kept = _latest(visitor.store().owner, {}).get(st.query_params.get("draft", ""))
-        st.session_state[DRAFT] = kept.unread() if kept else Draft(read=file_tasks.read)
+        judge = partial(file_tasks.perform, graph_likeness)
+        st.session_state[DRAFT] = kept.unread() if kept else Draft(read=file_tasks.read, judge=judge)
     draft: Draft = st.session_state[DRAFT]
     return draft
 

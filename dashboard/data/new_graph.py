@@ -24,6 +24,8 @@ GUIDE = """
 | Ana | Bo | 2 |
 | Bo | Cy | 1 |
 
+The ends may be two kinds of node, such as users and films, and a column may give each edge's time.
+
 **A table of nodes** as well, if you have names, labels or features.
 
 | id | label | age |

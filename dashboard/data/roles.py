@@ -1,5 +1,6 @@
 """Which of the dropped files holds the edges, which the nodes, and which earlier file a new one replaces."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -9,7 +10,8 @@ from nrl_core.datasets.formats.tu import tu_prefixes
 from nrl_core.errors import InputError
 
 Judge = Callable[[File], float]
-"""How much a file looks like a node table: above 0 if more so than like a graph. Raises if it is neither."""
+"""`graph_likeness`, wherever it may run."""
+NODE_TABLE_BELOW, UNREADABLE = 1, -math.inf
 COMPARED_BYTES = 1_000_000
 
 
@@ -37,7 +39,7 @@ def _likeness(judge: Judge, file: File) -> float:
     try:
         return judge(file)
     except InputError:
-        return 0
+        return UNREADABLE
 
 
 def arranged(held: Sequence[File], dropped: Sequence[File], judge: Judge) -> list[File]:
@@ -51,12 +53,13 @@ def arranged(held: Sequence[File], dropped: Sequence[File], judge: Judge) -> lis
     if len(revised) == len(set(map(id, revised.values()))) == len(dropped):
         return [revised.get(place, old) for place, old in enumerate(held)]
     if len(dropped) == 2:
-        return sorted(dropped, key=partial(_likeness, judge))
+        return sorted(dropped, key=partial(_likeness, judge), reverse=True)
     (new,) = dropped
-    if len(held) == 1 and not (first := _likeness(judge, held[0])):
+    alone = _likeness(judge, held[0]) if len(held) == 1 else math.inf
+    if alone == UNREADABLE:
         return [new]
-    is_waiting = len(held) == 1 and first > 0  # a node table, whose edges are still to come
-    if judge(new) > 0:
+    is_waiting = alone < NODE_TABLE_BELOW  # a node table, whose edges are still to come
+    if judge(new) < NODE_TABLE_BELOW:
         return [new] if is_waiting else [held[0], new]
     # Other edges are another graph, to which the node table of the last does not belong.
     return [new, *held] if is_waiting else [new]
