@@ -36,6 +36,7 @@ class Facts(BaseModel):
     algorithm: str
     parameters: dict[str, Value]
     options: dict[str, Value]
+    given: dict[str, Value] = {}
     tasks: list[str]
     metric: Literal["cosine", "euclidean"]
     supervised: bool
