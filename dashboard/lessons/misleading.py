@@ -5,7 +5,19 @@ from dashboard.lessons.frame.context import LessonContext, LessonPanel, legend
 from dashboard.lessons.frame.lesson import Lesson, Part
 from dashboard.lessons.frame.sketch import HALF, Sketch, colours_of
 from nrl_core import catalog
-from nrl_core.lessons.misleading import KS, LEAKING, NO_COMMUNITIES, PROJECT, PROJECTIONS, SPLIT_FINER, WIDENING
+from nrl_core.lessons.misleading import (
+    FALSE_RATES,
+    HUB_NODES,
+    KS,
+    LEAKING,
+    LISTED,
+    NO_COMMUNITIES,
+    PROJECT,
+    PROJECTIONS,
+    SPLIT_FINER,
+    TOP_OF_LIST,
+    WIDENING,
+)
 from nrl_core.view.cards import cycled
 from nrl_core.view.colouring import BLUE, GREY, VERMILION, by_category
 
@@ -14,6 +26,7 @@ CLASSES = {
     "groups": ["Tight", "Tight, and next to it", f"{WIDENING} times as wide, and far away"],
     "digits": list("0123456789"),
 }
+RIVALS = {"cosine": ("Cosine", BLUE), "adamic_adar": ("Adamic–Adar", VERMILION)}
 
 
 def show_projections(context: LessonContext) -> None:
@@ -35,10 +48,10 @@ def show_projections(context: LessonContext) -> None:
 
 
 def show_purity(context: LessonContext) -> None:
-    k = context.choose("Clusters k", KS, 4)
+    k = context.choose("Clusters k", KS, KS[0])
     (record,) = context.ask(SPLIT_FINER.question())
     arrays, place = record.arrays, KS.index(k)
-    context.explore = context.explore | {"view.k": str(min(k, 60))}
+    context.explore = context.explore | {"view.k": str(k)}
     context.figures(
         ("Purity", f"{arrays['purity'][place]:.2f}", f"chance {arrays['chance_purity'][place]:.2f}"),
         ("ARI", f"{arrays['ari'][place]:.2f}", ""),
@@ -77,6 +90,36 @@ def show_leak(context: LessonContext) -> None:
     context.panels(*panels, key="node2vec on 600 nodes. The further the two heaps lie apart, the higher the AUC.")
 
 
+def show_top_of_list(context: LessonContext) -> None:
+    degrees = dict(zip(TOP_OF_LIST.stops["skew"], ("Even", "With hubs"), strict=True))
+    skew = context.choose("Degrees", list(degrees), max(degrees), degrees.__getitem__)
+    (record,) = context.ask(TOP_OF_LIST.question(skew=skew))
+    scores, arrays, facts = record.scores, record.arrays, record.facts
+    ours, theirs = (arrays[f"{name}_hits"][-1] for name in RIVALS)
+    context.figures(
+        ("Cosine’s AUC", f"{scores['cosine_auc']:.2f}", f"Adamic–Adar {scores['adamic_adar_auc']:.2f}"),
+        (f"Hidden edges in its first {LISTED[-1]}", str(ours), f"Adamic–Adar {theirs}"),
+    )
+    roc, hits = (
+        {title: (arrays[f"{name}_{kind}"], colour) for name, (title, colour) in RIVALS.items()}
+        for kind in ("roc", "hits")
+    )
+    context.panels(
+        LessonPanel(
+            "What AUC sees",
+            "the share of hidden edges passed; AUC is the area below",
+            lines(FALSE_RATES, roc, f"Share passed of the {facts['pairs']:,} unlinked pairs", 1.03),
+        ),
+        LessonPanel(
+            "What you would test",
+            f"hidden edges found, of {facts['hidden']}",
+            lines(LISTED, hits, "Pairs from the top of the list", 1.1 * max(ours, theirs, 15)),
+        ),
+        key=f"node2vec on {HUB_NODES} nodes in planted communities. The median degree in the first {LISTED[-1]} pairs "
+        f"is {scores['cosine_degree']:.0f} by cosine and {scores['adamic_adar_degree']:.0f} by Adamic–Adar.",
+    )
+
+
 LESSON = Lesson(
     10,
     "Pitfalls",
@@ -113,6 +156,16 @@ LESSON = Lesson(
             "Strengthen the communities. Only the honest score rises with them.",
             "Leaks",
             steps=("Communities in the graph", LEAKING.stops["mixing"][::-1]),
+        ),
+        Part(
+            show_top_of_list,
+            "AUC compares hidden edges with unlinked pairs drawn at random, and most of those are easy. You would "
+            "test only the first few pairs, a sliver at the curve's left edge. Cosine ignores degree, so it wins on "
+            "AUC and still fills that sliver with small nodes that look alike. Explore leads with the top of the list.",
+            r"\text{precision@}k = \tfrac{1}{k} \lvert \text{first } k \text{ pairs} \cap \text{hidden edges} \rvert",
+            "Make the degrees even. Cosine keeps the better AUC, and now neither list is worth testing.",
+            "Top of the list",
+            steps=("Degrees", TOP_OF_LIST.stops["skew"][::-1]),
         ),
     ),
 )

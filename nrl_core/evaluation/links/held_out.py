@@ -10,7 +10,7 @@ from nrl_core.evaluation.links.learning import learn
 from nrl_core.evaluation.links.names import MOST_SUGGESTIONS, PARTNERS, RANKINGS, baseline, rankings
 from nrl_core.evaluation.links.path_search import first_side
 from nrl_core.evaluation.links.ranker import Ranker
-from nrl_core.evaluation.links.scorers import SCORERS, adamic_adar, make_scorers, popularity_scorer
+from nrl_core.evaluation.links.scorers import SCORERS, Scorer, adamic_adar, make_scorers, popularity_scorer
 from nrl_core.evaluation.splits import LinkSplit, Pairs, pair_keys
 
 TOP = 100
@@ -26,13 +26,18 @@ def _against_unlinked(prefix: str, test: Pairs, values: np.ndarray) -> Record:
 
 def _auc(split: LinkSplit, vectors: np.ndarray, scorer_name: str) -> Record:
     """The vectors' own AUC and AP against sampled unlinked pairs, beside the baseline's."""
-    names = SCORERS if scorer_name == "auto" else (scorer_name,)
-    scorers = make_scorers(names, vectors, split.train)
     judging = Pairs(split.validation.linked[:MOST_JUDGING_PAIRS], split.validation.unlinked[:MOST_JUDGING_PAIRS])
-    validation = {name: metrics.ranking(judging.truth, scorer.pairs(judging.both)) for name, scorer in scorers.items()}
     # On a handful of edges the best scorer is mostly the luckiest, so a plainer one wins unless it is clearly behind.
-    enough = max(scores["auc"] for scores in validation.values()) - LUCKY_EDGES / len(judging.linked)
-    chosen = next(name for name in names if validation[name]["auc"] >= enough)
+    margin = LUCKY_EDGES / len(judging.linked)
+    scorers: dict[str, Scorer] = {}
+    validation: dict[str, dict[str, float]] = {}
+    for names in (SCORERS[:1], SCORERS[1:]) if scorer_name == "auto" else ((scorer_name,),):
+        scorers |= make_scorers(names, vectors, split.train)
+        validation |= {name: metrics.ranking(judging.truth, scorers[name].pairs(judging.both)) for name in names}
+        if validation[names[0]]["auc"] >= 1 - margin:  # no other could be clearly ahead
+            break
+    enough = max(scores["auc"] for scores in validation.values()) - margin
+    chosen = next(name for name, scores in validation.items() if scores["auc"] >= enough)
     choice = Record(
         metrics.prefixed("validation_link_", validation[chosen]),
         {"link_scorer": chosen, "link_scorer_auc": {name: scores["auc"] for name, scores in validation.items()}},
