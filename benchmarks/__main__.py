@@ -15,6 +15,7 @@ BENCHMARKS = {
     "gnn": "GCN and GAT beside PyTorch Geometric",
     "diffpool": "DiffPool beside PyTorch Geometric",
     "kernels": "The WL kernel beside GraKeL",
+    "links": "The top of the link list, beside simple indices",
     "maps": "t-SNE, UMAP and the drawing beside their peers",
     "page": "Waits in the browser, and the notebook recipe",
     "sweep": "A sweep on one core and on all",

@@ -8,7 +8,7 @@ from nrl_core.evaluation.links import candidates
 from nrl_core.evaluation.links.candidates import Candidates, places_within
 from nrl_core.evaluation.links.learning import learn
 from nrl_core.evaluation.links.names import MOST_SUGGESTIONS, PARTNERS, RANKINGS, baseline, rankings
-from nrl_core.evaluation.links.path_search import first_side
+from nrl_core.evaluation.links.path_search import affordable, first_side
 from nrl_core.evaluation.links.ranker import Ranker
 from nrl_core.evaluation.links.scorers import SCORERS, Scorer, adamic_adar, make_scorers, popularity_scorer
 from nrl_core.evaluation.splits import LinkSplit, Pairs, pair_keys
@@ -73,7 +73,7 @@ def _overall(split: LinkSplit, ranker: Ranker, pool: Candidates) -> Record:
 def _per_node(split: LinkSplit, ranker: Ranker, overall: Candidates) -> Record:
     """The same among each node's best partners, for a seeded sample of the nodes that have a hidden edge."""
     nodes = np.random.default_rng(0).permutation(first_side(split.graph, np.unique(split.test.linked)))
-    nodes = nodes[:MOST_TESTED_NODES]
+    nodes = affordable(split.graph, nodes[:MOST_TESTED_NODES])
     pool = candidates.of_each(split.graph, overall.similarity, ranker.degree_weight, nodes)
     is_hidden, is_validation = pool.among(split.test.linked), pool.among(split.validation.linked)
     scores, arrays = {}, {}

@@ -22,6 +22,7 @@ from nrl_core.evaluation.splits import TEST_EDGES, VALIDATION_EDGES, pair_keys, 
 SAMPLED_NODES, SAMPLED_EDGES, SAMPLED_UNLINKED = 100, 20_000, 1_000
 STRUCTURE_PRIOR, STRUCTURE_PRECISION = 0.1, 5.0
 """The mean and the inverse variance of each standardised feature's weight."""
+LEAST_SPREAD = 0.05
 MIX_PRIOR, MIX_PRECISION = (1.0, 0.1, 0.0), 20.0
 DEGREE_WEIGHTS = (0.0, 0.2, 0.4, 0.8, 1.6, 3.2)
 USUAL_DEGREE_WEIGHT = 0.8
@@ -70,27 +71,36 @@ def _sample(graph: Graph) -> np.ndarray:
     return np.sort(np.random.default_rng(0).permutation(nodes)[:SAMPLED_NODES])
 
 
-def _structure_weights(graph: Graph, listed: Shortlist) -> np.ndarray:
-    """Tells the shortlisted pairs from the edges that would have been shortlisted, had they been missing."""
+def _examples(graph: Graph, listed: Shortlist) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Shortlisted pairs, and edges that would have been shortlisted had they been missing.
+
+    Returns their features, which are edges, and how many each stands for where the edges are a sample.
+    """
     random, nodes = np.random.default_rng(0), _sample(graph)
     own_lists = shortlist_of_each(graph, nodes, POOL_PER_NODE)
-    own, others = graph.simple[nodes].nonzero()
-    some = random.permutation(len(own))[:SAMPLED_EDGES]
-    own_edges = Evidence.of(graph, np.column_stack([nodes[own], others])[some])
-    makes_own_list = (own_edges.sums[:, 0, : len(SEARCHED)] > own_lists.cutoffs[own[some]]).any(axis=1)
-    edges = Evidence.of(graph, graph.pairs[random.permutation(len(graph.pairs))[:SAMPLED_EDGES]])
-    beats_cutoff = (edges.sums[:, :, : len(SEARCHED)] > listed.cutoffs).any(axis=2)
-    makes_list = (beats_cutoff if graph.sides is None else beats_cutoff & ~graph.sides[edges.pairs]).any(axis=1)
+    owners, neighbours = graph.simple[nodes].nonzero()
+    own = random.permutation(len(owners))[:SAMPLED_EDGES]
     # Pairs drawn at random keep the weights sound far below the top, where the vectors may put a pair forward.
     strangers = sample_unlinked(graph, min(len(graph.pairs), SAMPLED_UNLINKED), random)
-    unlinked = Evidence.of(graph, _distinct(graph, listed.pairs(clear=True), own_lists.pairs(clear=True), strangers))
+    unlinked = _distinct(graph, listed.pairs(clear=True), own_lists.pairs(clear=True), strangers)
+    edges = graph.pairs[random.permutation(len(graph.pairs))[:SAMPLED_EDGES]]
+    own_edges = np.column_stack([nodes[owners[own]], neighbours[own]])
+    evidence = Evidence.of(graph, np.concatenate([unlinked, edges, own_edges]))
 
-    parts = [unlinked.features(), edges.features()[makes_list], own_edges.features()[makes_own_list]]
-    sizes, features = [len(part) for part in parts], np.concatenate(parts).astype(np.float64)
-    counts = np.repeat([1, len(graph.pairs) / len(edges.pairs), len(own) / len(some)], sizes)
-    spreads = features.std(axis=0) + 0.05 if len(features) else 1
-    is_rising = np.arange(FEATURE_COUNT) >= DEGREE_FEATURES
-    is_edge, prior = np.arange(len(features)) >= sizes[0], np.full(FEATURE_COUNT, STRUCTURE_PRIOR)
+    sizes = [len(unlinked), len(edges), len(own_edges)]
+    _, of_edges, of_own_edges = np.split(evidence.sums[:, :, : len(SEARCHED)], np.cumsum(sizes[:2]))
+    makes_list = (of_edges > listed.cutoffs[edges]).any(axis=(1, 2))
+    makes_own_list = (of_own_edges[:, 0] > own_lists.cutoffs[own_edges[:, 0]]).any(axis=1)
+    is_kept = np.concatenate([np.ones(len(unlinked), bool), makes_list, makes_own_list])
+    counts = np.repeat([1, len(graph.pairs) / len(edges), len(owners) / len(own)], sizes)
+    is_edge = np.repeat([False, True, True], sizes)
+    return evidence.features()[is_kept].astype(np.float64), is_edge[is_kept], counts[is_kept]
+
+
+def _structure_weights(graph: Graph, listed: Shortlist) -> np.ndarray:
+    features, is_edge, counts = _examples(graph, listed)
+    spreads = features.std(axis=0) + LEAST_SPREAD if len(features) else 1
+    is_rising, prior = np.arange(FEATURE_COUNT) >= DEGREE_FEATURES, np.full(FEATURE_COUNT, STRUCTURE_PRIOR)
     return _logistic(features / spreads, is_edge, prior, STRUCTURE_PRECISION, is_rising, counts) / spreads
 
 

@@ -8,30 +8,28 @@ from nrl_core.base.cores import side_by_side
 from nrl_core.base.graph import Graph
 from nrl_core.evaluation.links.evidence import MOST_NEIGHBOURS, SEARCHED, node_shares
 
-MOST_STEPS = 400_000_000
-"""Along edges, for paths of two and again for paths of three."""
+MOST_SHORT_STEPS, MOST_LONG_STEPS = 100_000_000, 250_000_000
+"""Along edges, in one search for paths of two edges and of three."""
+LEAST_AFFORDED = 100
 STEPS_PER_PIECE = 50_000_000
 HUBS_NOTE = "In a graph this large, the search for pairs joined by short paths starts only from the best-linked nodes."
 
 
 @dataclass(frozen=True, eq=False)
 class Shortlist:
-    """The best pairs by each of the SEARCHED indices. Arrays are shaped (1 or sources, SEARCHED, count)."""
+    """The best pairs by each of the SEARCHED indices. Keys and scores are shaped (1 or sources, SEARCHED, count)."""
 
     nodes: int
     keys: np.ndarray
     scores: np.ndarray
     """Zero in an empty place."""
+    cutoffs: np.ndarray
+    """Shaped (nodes, SEARCHED): what a pair must beat to be listed from that node. Infinite if it was not searched."""
     notes: tuple[str, ...] = ()
-
-    @property
-    def cutoffs(self) -> np.ndarray:
-        """What a pair must beat to be listed."""
-        return np.asarray(self.scores.min(axis=2))
 
     def pairs(self, index: str | None = None, *, clear: bool = False) -> np.ndarray:
         """Rows (source, partner), of one index or of all. `clear` leaves out those that tie with the cutoff."""
-        is_listed = self.scores > (self.cutoffs[:, :, None] if clear else 0)
+        is_listed = self.scores > (self.scores.min(axis=2, keepdims=True) if clear else 0)
         if index:
             is_listed &= (np.array(SEARCHED) == index)[:, None]
         return np.column_stack(np.divmod(self.keys[is_listed], self.nodes))
@@ -75,15 +73,27 @@ def shortlist(graph: Graph, count: int) -> Shortlist:
     """The best pairs in the whole graph. It starts from each node in turn, by falling degree, while the steps last."""
     sources = first_side(graph, np.argsort(-graph.degrees, kind="stable"))
     two, three = (steps[sources] for steps in _steps(graph))
-    goes, goes_far = (np.cumsum(steps) - steps < MOST_STEPS for steps in (two, three))
+    goes = np.cumsum(two) - two < MOST_SHORT_STEPS
+    goes_far = goes & (np.cumsum(three) - three < MOST_LONG_STEPS)
     steps = two + np.where(goes_far, three, 0)
     keys, scores = _search(graph, sources[goes], steps[goes], goes_far[goes], count, per_source=False)
     best = np.argsort(-scores, axis=2, kind="stable")[:, :, :count]
-    notes = () if goes_far.all() else (HUBS_NOTE,)
-    return Shortlist(graph.nodes, np.take_along_axis(keys, best, 2), np.take_along_axis(scores, best, 2), notes)
+    keys, scores = np.take_along_axis(keys, best, 2), np.take_along_axis(scores, best, 2)
+    cutoffs = np.full((graph.nodes, len(SEARCHED)), np.inf, np.float32)
+    cutoffs[sources] = np.where(np.column_stack([goes, goes, goes_far, goes_far]), scores[0, :, -1], np.inf)
+    return Shortlist(graph.nodes, keys, scores, cutoffs, () if goes_far.all() else (HUBS_NOTE,))
+
+
+def affordable(graph: Graph, nodes: np.ndarray) -> np.ndarray:
+    """The first of a sample of nodes, as far as the steps of one search last."""
+    count = np.searchsorted(np.cumsum(np.add(*_steps(graph))[nodes]), MOST_LONG_STEPS)
+    return nodes[: max(count, LEAST_AFFORDED)]
 
 
 def shortlist_of_each(graph: Graph, sources: np.ndarray, count: int) -> Shortlist:
     """Each source's best partners."""
     steps, goes_far = np.add(*_steps(graph))[sources], np.ones(len(sources), bool)
-    return Shortlist(graph.nodes, *_search(graph, sources, steps, goes_far, count, per_source=True))
+    keys, scores = _search(graph, sources, steps, goes_far, count, per_source=True)
+    cutoffs = np.full((graph.nodes, len(SEARCHED)), np.inf, np.float32)
+    cutoffs[sources] = scores.min(axis=2)
+    return Shortlist(graph.nodes, keys, scores, cutoffs)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
+from math import isqrt
 from operator import itemgetter
 from typing import TypeVar
 
@@ -154,16 +155,26 @@ def _against_all(
     return side_by_side(work, _row_blocks(len(nodes), graph.nodes))
 
 
+def _highest(block: np.ndarray, count: int) -> np.ndarray:
+    """The columns of each row's highest entries, in no order."""
+    count = min(count, block.shape[1])
+    return np.argpartition(block, -count, axis=1)[:, -count:]
+
+
 def best_partners(scorer: Scorer, graph: Graph, nodes: np.ndarray, count: int, degree_weight: float = 0) -> np.ndarray:
     """Rows (node, partner), in no order: each node's top unlinked partners by score + weight × log degree."""
-    bonus, count = np.float32(degree_weight) * log_degrees(graph), min(count, graph.nodes)
+    bonus, width = np.float32(degree_weight) * log_degrees(graph), isqrt(graph.nodes // count) + 1
 
     def choose(rows: np.ndarray, block: np.ndarray) -> np.ndarray:
         block += bonus
         block[graph.simple[rows].nonzero()] = -np.inf
-        best = np.argpartition(block, -count, axis=1)[:, -count:]
-        down, across = np.nonzero(np.take_along_axis(block, best, 1) > -np.inf)
-        return np.column_stack([rows[down], best[down, across]])
+        # A row's best entries lie in the runs of columns that have the highest peaks, so only those are sorted.
+        runs = _highest(np.maximum.reduceat(block, np.arange(0, graph.nodes, width), axis=1), count)
+        columns = (runs[:, :, None] * width + np.arange(width)).reshape(len(rows), -1)
+        scores = np.where(columns < graph.nodes, np.take_along_axis(block, columns % graph.nodes, 1), -np.inf)
+        best = _highest(scores, count)
+        down, across = np.nonzero(np.take_along_axis(scores, best, 1) > -np.inf)
+        return np.column_stack([rows[down], columns[down, best[down, across]]])
 
     return np.concatenate(_against_all(scorer, graph, nodes, choose))
 
