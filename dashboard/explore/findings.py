@@ -3,18 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-import streamlit as st
 
 from dashboard.explore.session import Session
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
-from nrl_core.evaluation.links import SCORERS, rankings
+from nrl_core.evaluation.links import DEFAULT_RANKING, SCORERS, rankings
 from nrl_core.evaluation.outliers import outliers, why_no_outliers
 from nrl_core.runs import questions
 from nrl_core.runs.run import Run
 
-RANKING, RANKINGS = "link-ranking", ("Embedding", "Adamic–Adar")
-"""The key and the options of the switch that says whose new links are drawn, listed and exported."""
+MOST_BY_DEFAULT = 8
 
 
 def _outliers(run: Run) -> Record | None:
@@ -42,25 +40,31 @@ class Findings:
         return self.session.asker.answer("clusters", questions.clusters(self.run, k or None))
 
     def scorer(self) -> str:
-        chosen = self.session.choices.scorer
-        return chosen if chosen in SCORERS else str(self.run.record.facts.get("link_scorer", "cosine"))
+        """Empty where the run's own choice is on show."""
+        return chosen if (chosen := self.session.choices.scorer) in SCORERS else ""
 
     def link_scores(self) -> Record | None:
         own = self.run.record
         if "link_scorer" not in own.facts:
             return None
-        if self.scorer() == own.facts["link_scorer"]:
+        if not self.scorer():
             return own
         return self.session.asker.answer("link scores", questions.link_scores(self.run, self.scorer()))
 
-    def new_links(self) -> Record | None:
-        ranking = rankings(self.data.graph)[2 if st.session_state.get(RANKING) == RANKINGS[1] else 0]
-        return self.session.asker.answer("new links", questions.new_links(self.run, ranking))
+    def ranking(self) -> str:
+        """The one whose new links are drawn, listed and exported."""
+        return chosen if (chosen := self.session.choices.ranking) in rankings(self.data.graph) else DEFAULT_RANKING
 
-    def link_count(self) -> int:
-        """How many links to draw. By default, few enough that they stay a remark on the graph."""
-        count = int(self.session.choices.amounts["links"])
-        return count if count >= 0 else int(np.clip(self.data.graph.edges // 15, 2, 8))
+    def new_links(self) -> Record | None:
+        tested = self.link_scores()
+        if tested is None and self.session.asker.is_running("link scores"):
+            return None
+        return self.session.asker.answer("new links", questions.new_links(self.run, self.ranking(), tested))
+
+    def link_count(self, amount: str = "links") -> int:
+        """How many links to draw. By default, few enough that each can be read."""
+        count = int(self.session.choices.amounts[amount])
+        return count if count >= 0 else int(np.clip(self.data.graph.edges // 15, 2, MOST_BY_DEFAULT))
 
     def outliers(self) -> Record | None:
         return self.session.kept("outliers", _outliers, self.run)

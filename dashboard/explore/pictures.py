@@ -124,7 +124,7 @@ class Pictures:
         self.anchor = session.kept("anchor", lambda found: found and next(aligned([found.arrays["points"]], 2)), layout)
 
         def message(anchor: np.ndarray | None, other: Placing | None) -> Message:
-            return messages.picture(data, other.points, other.caption) if other else messages.picture(data, anchor)
+            return messages.placed(data, other) if other else messages.picture(data, anchor)
 
         feed("layout", session.kept("layout", message, self.anchor, placed))
 

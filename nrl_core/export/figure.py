@@ -1,8 +1,11 @@
 """The pictures as a PNG or SVG figure, on white, in the page's colours."""
 
 import io
+import logging
 import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -12,21 +15,27 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from nrl_core.export.lettering import INK, font_families, printable
 from nrl_core.export.outcome import Outcome
-from nrl_core.export.pane import INK, MUTED, SIDE, Pane, pane_height, printable
+from nrl_core.export.pane import MUTED, SIDE, Pane, pane_height
+from nrl_core.view.colouring import GREY, LINK
+from nrl_core.view.look import Viewpoint
+from nrl_core.view.messages import needed_marking, side_names
+from nrl_core.view.sizing import by_degree
 
 MARGIN, HEAD, KEY_LINE = 18, 72, 16
 """In points, as is every length here."""
 DOTS_PER_INCH = 200
 STYLE: dict[Any, Any] = {"svg.fonttype": "none", "svg.hashsalt": "nrl", "text.parse_math": False, "text.usetex": False}
-STYLE |= {"text.color": INK, "font.size": 9, "font.family": "sans-serif", "savefig.bbox": "standard"}
+STYLE |= {"text.color": INK, "font.size": 9, "savefig.bbox": "standard"}
 
 # Matplotlib's settings are global, and pages make their files on several threads.
 _lock = threading.Lock()
 
 
 def _key(outcome: Outcome, has_graph: bool) -> list[Line2D]:
-    colouring, marking = outcome.colourings[0], outcome.marking
+    colouring, data = outcome.colourings[0], outcome.data
+    marking, sizing = needed_marking(colouring, outcome.marking), outcome.look.sizing or by_degree(data)
     used = [] if colouring.ramp else [colouring.marks[code] for code in np.unique(colouring.codes)]
     dot: dict[str, Any] = {"linestyle": "", "markersize": 6.5}
     entries = [
@@ -36,8 +45,17 @@ def _key(outcome: Outcome, has_graph: bool) -> list[Line2D]:
     ]
     if marking:
         entries.append(Line2D([], [], color=INK, marker="o", fillstyle="none", label=marking.hollow_label, **dot))
+    if data.graph.sides is not None:
+        sides = zip("os", side_names(data), strict=True)
+        entries += [
+            Line2D([], [], color=GREY, marker=marker, label=printable(name, 28), **dot) for marker, name in sides
+        ]
+    if sizing.factors is not None:
+        entries.append(Line2D([], [], color=GREY, marker="o", label=printable(f"Size: {sizing.title}", 28), **dot))
     if has_graph:
-        entries += [Line2D([], [], color=INK, linestyle=(0, (3, 2)), label=each.label) for each in outcome.link_sets]
+        entries += [
+            Line2D([], [], color=each.colour or LINK, label=each.label) for each in outcome.link_sets if each.label
+        ]
     return entries
 
 
@@ -57,7 +75,11 @@ def _figure(outcome: Outcome, has_graph: bool) -> Figure:
     entry_width = 34 + 5.6 * max((len(str(each.get_label())) for each in entries), default=0)
     columns = max(int((width - MARGIN) // entry_width), 1)
     foot = MARGIN + KEY_LINE * (-(-len(entries) // columns) + is_ramp)
-    height = pane_height([outcome.points, *([outcome.drawing] if has_graph and outcome.drawing is not None else [])])
+    look = outcome.look
+    pictures = {"embedding": outcome.points if look.points is None else look.points}
+    if has_graph and (drawing := look.placing.points if look.placing else outcome.drawing) is not None:
+        pictures = {"graph": drawing} | pictures
+    height = pane_height(list(pictures.values()))
     size = np.array([width, HEAD + height + foot])
     figure = Figure(figsize=tuple(size / 72), facecolor="white")
 
@@ -66,11 +88,13 @@ def _figure(outcome: Outcome, has_graph: bool) -> Figure:
 
     write(MARGIN, 26, printable(outcome.title, int(width / 9)), size=14, weight="bold")
     write(MARGIN, 42, "     ".join(f"{name} {value:.2f}" for name, value in outcome.headline.items()), color=MUTED)
-    for place, is_graph in enumerate(([True] if has_graph else []) + [False]):
+    for place, (name, points) in enumerate(pictures.items()):
         left = MARGIN + place * (SIDE + MARGIN)
-        pane = Pane(figure.add_axes(tuple(np.array([left, foot, SIDE, height]) / np.tile(size, 2))), outcome, height)
-        write(left, HEAD - 6, "Graph" if is_graph else "Embedding", size=10, weight="bold")
-        write(left + SIDE, HEAD - 6, pane.graph() if is_graph else pane.embedding(), color=MUTED, ha="right")
+        axes = figure.add_axes(tuple(np.array([left, foot, SIDE, height]) / np.tile(size, 2)))
+        pane = Pane(axes, outcome, height, points, look.viewpoints.get(name, Viewpoint()))
+        caption = pane.graph() if name == "graph" else pane.embedding()
+        write(left, HEAD - 6, name.capitalize(), size=10, weight="bold")
+        write(left + SIDE, HEAD - 6, printable(caption, 60), color=MUTED, ha="right")
     if entries:
         spot = (0.5, (foot - 2) / size[1])
         figure.legend(
@@ -81,10 +105,32 @@ def _figure(outcome: Outcome, has_graph: bool) -> Figure:
     return figure
 
 
+def _texts(outcome: Outcome) -> list[str]:
+    """All of the user's own words that a figure may show."""
+    data, colouring = outcome.data, outcome.colourings[0]
+    return [outcome.title, colouring.title, *colouring.labels, *data.display_names, *data.side_names, *data.columns]
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """A font for Chinese often has no bold, and its plain weight will do."""
+    return "font weight" not in record.getMessage()
+
+
+@contextmanager
+def _quiet_fonts() -> Iterator[None]:
+    logger = logging.getLogger("matplotlib.font_manager")
+    logger.addFilter(_is_news)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+            yield
+    finally:
+        logger.removeFilter(_is_news)
+
+
 def as_figure(outcome: Outcome, kind: str, with_graph: bool) -> bytes:
     buffer = io.BytesIO()
-    with _lock, rc_context(STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+    with _lock, rc_context(STYLE | {"font.family": font_families(_texts(outcome))}), _quiet_fonts():
         undated = {"Date": None} if kind == "svg" else {}
         _figure(outcome, with_graph).savefig(buffer, format=kind, dpi=DOTS_PER_INCH, metadata=undated)
     return buffer.getvalue()

@@ -22,7 +22,8 @@ from nrl_core.storage import store
 from nrl_core.storage.selections import Selections
 from nrl_core.view import colouring as paint
 from nrl_core.view.colouring import Colouring
-from nrl_core.view.messages import LinkSet, Marking
+from nrl_core.view.look import Look
+from nrl_core.view.messages import LinkSet, Marking, ranked_links
 from nrl_core.view.playback import run_frames
 
 HEADLINE = {
@@ -60,6 +61,7 @@ class Outcome:
     marking: Marking | None = None
     links_drawn: int = 0
     selection: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=int))
+    look: Look = field(default_factory=Look)
     prefix: str = ""
     """Goes before the name of each file."""
 
@@ -132,6 +134,8 @@ class Outcome:
 
     @property
     def link_sets(self) -> list[LinkSet]:
-        if not self.new_links or not len(pairs := self.new_links.arrays["pairs"][: self.links_drawn]):
+        if not (found := self.new_links):
             return []
-        return [LinkSet(RANKINGS[self.new_links.facts["ranking"]].legend, pairs)]
+        legend = RANKINGS[found.facts["ranking"]].legend
+        sets = ranked_links(legend, found.arrays["pairs"], self.links_drawn, self.selection)
+        return [each for each in sets if len(each.pairs)]

@@ -14,7 +14,7 @@ from nrl_core.export.outcome import Outcome
 from nrl_core.view import WEB, cards, messages
 from nrl_core.view import colouring as paint
 from nrl_core.view.messages import Message
-from nrl_core.view.playback import run_replay
+from nrl_core.view.playback import facing, run_replay
 
 MOST_CARD_NODES = 12_000
 """The graphs of a collection are drawn beforehand, until they hold this many nodes."""
@@ -51,17 +51,21 @@ def _gallery(data: Dataset) -> Message:
 
 
 def as_html(outcome: Outcome) -> bytes:
-    data = outcome.data
+    data, look = outcome.data, outcome.look
     missing = "The graph had not been drawn yet." if data.level == "node" else ""
+    layout = messages.picture(data, outcome.drawing, message=missing)
+    points = outcome.points if look.points is None else look.points
     content = {
         "channels": {
             "scene": messages.scene(data),
-            "layout": messages.picture(data, outcome.drawing, message=missing),
-            "picture": messages.picture(data, outcome.points, outcome.projection),
-            "replay": run_replay(outcome.run, outcome.frames),
+            "layout": messages.placed(data, look.placing) if look.placing else layout,
+            "picture": messages.picture(data, points, outcome.projection),
+            "replay": run_replay(outcome.run, facing(outcome.frames, look.points)),
             "links": messages.links(data, outcome.link_sets),
+            "selection": messages.selection(data, outcome.selection, "saved"),
         },
-        "styles": [messages.style(data, each, outcome.marking) for each in outcome.colourings],
+        "styles": [messages.style(data, each, outcome.marking, look.sizing) for each in outcome.colourings],
+        "viewpoints": {pane: vars(viewpoint) for pane, viewpoint in look.viewpoints.items()},
         "gallery": _gallery(data) if data.level == "graph" else None,
     }
     page = Template((WEB / "standalone.html").read_text(encoding="utf-8")).substitute(

@@ -15,11 +15,9 @@ class Viewpoint:
     zoom: float = 1
     across: float = 0
     up: float = 0
-    """Like `across`, how far the picture was moved, as a share of the pane."""
+    """Like `across`, how far the picture was moved, as a share of its own longest side."""
     yaw: float = 0.5
     pitch: float = 0.3
-    aspect: float = 0
-    """The pane's width over its height; 0 leaves that to the figure."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +26,8 @@ class Placing:
 
     points: np.ndarray
     caption: str
+    rigid: bool = False
+    """Whether its shape means something, as a map's does, so that it must not widen to fill its pane."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ import numpy as np
 
 from nrl_core.base.dataset import Dataset
 from nrl_core.view.colouring import Colouring
+from nrl_core.view.look import Placing
 from nrl_core.view.sizing import Sizing, by_degree
 
 Message = dict[str, Any]
@@ -19,6 +20,9 @@ MOST_EDGES = 10_000_000
 ABSENT = -32_768
 """The coordinate of a row that has no place in a picture."""
 SIZE_PARTS = 32
+MOST_NUMBERED = 30
+MOST_PICKED_ENDS = 10
+"""A larger selection is a group of nodes, not some lines of a table of links."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +32,8 @@ class LinkSet:
     colour: str | None = None
     """By default, the theme's colour for links."""
     dashed: bool = True
-    numbers: Sequence[int] | None = None
-    """Each pair's line in a table. Numbered links are solid curves with marked ends, which answer the pointer."""
+    numbers: Sequence[int | str] | None = None
+    """Each pair's line in a table, or a sign. Such links are curves with marked ends, which answer the pointer."""
     about: int | None = None
     """A row that is in every pair, and so is named only once."""
 
@@ -37,6 +41,18 @@ class LinkSet:
     def ranked(cls, label: str, pairs: np.ndarray, colour: str | None = None, about: int | None = None) -> Self:
         """Numbered from 1."""
         return cls(label, pairs, colour, numbers=range(1, len(pairs) + 1), about=about)
+
+
+def ranked_links(
+    label: str, pairs: np.ndarray, count: int, selection: np.ndarray, colour: str | None = None
+) -> list[LinkSet]:
+    """The first `count` pairs of a table, and any later ones that are picked. Only so many have room for numbers."""
+    places = np.arange(len(pairs))
+    is_picked = np.isin(pairs, selection if len(selection) <= MOST_PICKED_ENDS else []).all(axis=1)
+    is_numbered = (places < min(count, MOST_NUMBERED)) | is_picked
+    numbered = LinkSet(label, pairs[is_numbered], colour, numbers=(places[is_numbered] + 1).tolist())
+    rest = pairs[(places < count) & ~is_numbered]
+    return [numbered, LinkSet("", rest, colour, dashed=False)] if len(rest) else [numbered]
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,11 +132,24 @@ def scene(data: Dataset) -> Message:
     }
 
 
-def picture(data: Dataset, points: np.ndarray | None, caption: str = "", message: str = "") -> Message:
-    """For the "layout" and "picture" channels. The message stands in for missing points."""
-    return {"scene": scene_id(data), "caption": caption, "message": message} | (
-        {} if points is None else _points(points)
-    )
+def picture(
+    data: Dataset,
+    points: np.ndarray | None,
+    caption: str = "",
+    message: str = "",
+    trails_from: np.ndarray | None = None,
+) -> Message:
+    """For the "layout" and "picture" channels. The message stands in for missing points.
+
+    With `trails_from`, the camera stays fitted to those points, and a thread joins each to its new place.
+    """
+    words: Message = {"scene": scene_id(data), "caption": caption, "message": message}
+    origins = {} if trails_from is None else {"origins": _points(trails_from)}
+    return words if points is None else words | _points(points) | origins
+
+
+def placed(data: Dataset, placing: Placing) -> Message:
+    return picture(data, placing.points, placing.caption) | {"rigid": placing.rigid}
 
 
 def replay(data: Dataset, frames: np.ndarray, progress: Iterable[float], losses: Iterable[Any]) -> Message:
@@ -178,7 +207,7 @@ def style(data: Dataset, colouring: Colouring, marking: Marking | None, sizing: 
 
 def links(data: Dataset, sets: Iterable[LinkSet]) -> Message:
     def described(each: LinkSet) -> Message:
-        numbers = None if each.numbers is None else [int(number) for number in each.numbers]
+        numbers = None if each.numbers is None else [str(number) for number in each.numbers]
         return vars(each) | {"pairs": packed(each.pairs, "int32"), "numbers": numbers}
 
     return {"scene": scene_id(data), "sets": [described(each) for each in sets]}

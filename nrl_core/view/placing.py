@@ -45,7 +45,8 @@ def own_coordinates(data: Dataset, across: str, up: str) -> Placing | None:
     elif spans.max() > MOST_STRETCH * spans.min() > 0:
         points *= [1.3, 1] / spans
     missing = "" if known.all() else f"; {(~known).sum():,} without a place are left out"
-    return Placing(_among(data, np.flatnonzero(known), points[known]), f"Placed by {across} and {up}{missing}")
+    caption = f"Placed by {across} and {up}{missing}"
+    return Placing(_among(data, np.flatnonzero(known), points[known]), caption, rigid=True)
 
 
 def with_neighbours(graph: Graph, rows: np.ndarray) -> np.ndarray:

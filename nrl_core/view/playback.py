@@ -8,9 +8,16 @@ from nrl_core.view import messages
 from nrl_core.view.messages import Message
 
 
+def _moments(run: Run) -> np.ndarray:
+    """The progress at each frame. Where an earlier epoch was kept as the result, the replay ends there."""
+    moments, kept = run.record.arrays["frame_progress"], run.record.facts.get("kept_progress")
+    return moments if kept is None else np.append(moments[:-1][moments[:-1] < kept - 1e-6], kept)
+
+
 def run_frames(run: Run, dimensions: int, anchor: np.ndarray | None) -> np.ndarray:
     # The replay of an old run may have been removed to save space.
-    frames = run.record.arrays["frames"] if "frames" in run.record.arrays else [principal_view(run.pictured)[0]]
+    saved = run.record.arrays.get("frames")
+    frames = [principal_view(run.pictured)[0]] if saved is None else [*saved[: len(_moments(run)) - 1], saved[-1]]
     return np.stack(list(aligned(frames, dimensions, anchor)))
 
 
@@ -24,5 +31,5 @@ def facing(frames: np.ndarray, target: np.ndarray | None) -> np.ndarray:
 
 
 def run_replay(run: Run, frames: np.ndarray) -> Message:
-    arrays = run.record.arrays
-    return messages.replay(run.data, frames, arrays["frame_progress"][-len(frames) :], arrays["losses"])
+    message = messages.replay(run.data, frames, _moments(run)[-len(frames) :], run.record.arrays["losses"])
+    return message | {"kept": run.record.facts.get("kept_progress")}

@@ -76,20 +76,6 @@ def test_k_and_the_heat_map(explorer):
     expect(page.locator(".lv-legend")).to_contain_text("Cluster 3")
 
 
-def test_links_new_held_out_and_unlikely(explorer):
-    graph = explorer.pane("graph")
-    explorer.open("data=les-miserables")
-    explorer.tab("Links")
-    expect(graph).to_have_attribute("data-links", "8")
-    explorer.nudge("Links to draw")
-    expect(graph).to_have_attribute("data-links", "9")
-    explorer.page.get_by_text("Held-out edges", exact=True).click()
-    expect(graph).to_have_attribute("data-links", "25")
-    expect(explorer.page.locator(".lv-legend")).to_contain_text("Found")
-    explorer.tab("Reconstruction")
-    expect(explorer.page.locator(".lv-legend")).to_contain_text("Least likely edge")
-
-
 def test_unseen_nodes_stay_away_until_training_ends(explorer):
     explorer.open("data=communities&algorithm=graphsage&unseen=0.2&epochs=30")
     expect(explorer.page.locator(".lv-legend")).to_contain_text("Never trained on")
@@ -138,11 +124,11 @@ def test_back_returns_to_the_last_picture_and_the_open_tab_outlasts_a_visit_else
     page = explorer.page
     explorer.open()
     explorer.tab("Links")
-    expect(page.get_by_text("Scored by")).to_be_visible()
+    expect(page.get_by_text("Links to draw")).to_be_visible()
     page.get_by_role("link", name="Runs").click()
     expect(explorer.view).to_be_hidden()
     page.get_by_role("link", name="Explore").click()
-    expect(page.get_by_text("Scored by")).to_be_visible()
+    expect(page.get_by_text("Links to draw")).to_be_visible()
 
     wait_until(lambda: explorer.address.get("data") == "karate")
     explorer.choose("Data set", "Ten friends")

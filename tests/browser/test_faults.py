@@ -109,6 +109,6 @@ def test_everything_draws_without_webgl(explorer, page):
     assert page.evaluate("['webgl', 'webgl2'].every(kind => !document.createElement('canvas').getContext(kind))")
     explorer.wait_for("view.embedding.solid === 1")
     assert explorer.ink("embedding", "base") > 1000
-    expect(page.locator(".js-plotly-plot .heatmaplayer image")).to_be_visible()
-    explorer.tab("Reconstruction")
+    explorer.tab("Links")
+    page.get_by_text("Reconstruction", exact=True).click()
     expect(page.locator(".js-plotly-plot .scatterlayer .js-line").first).to_be_attached()

@@ -75,7 +75,9 @@ def test_both_commands_work_from_it(scripts, page, tmp_path, monkeypatch):
         assert explorer.score("purity") > 0.8
         wait_until(lambda: min(explorer.ink(pane, "base") for pane in ("graph", "embedding")) > 1000)
         expect(page.get_by_test_id("stSidebar")).to_have_css("background-color", "rgb(241, 244, 248)")
-        expect(page.locator(".js-plotly-plot")).to_be_visible()
+        explorer.tab("Links")
+        page.get_by_text("Held-out edges", exact=True).click()
+        expect(page.locator(".js-plotly-plot").first).to_be_visible()
         explorer.choose("Data set", "MUTAG")
         explorer.wait_for("view.scene.size === 188")
     assert "Traceback" not in server.log

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboard.explore import analyses, colours
+from dashboard.explore import analyses, arranging, colours, pictures
 from dashboard.explore.findings import Findings
 from dashboard.server import downloads
-from dashboard.shared import sources
+from dashboard.shared import linked_view, sources
 from dashboard.shared.text import listed, literal
 from nrl_core import catalog
 from nrl_core.evaluation.splits import why_no_links
@@ -16,6 +16,7 @@ from nrl_core.export import Outcome, file_stem, offered
 from nrl_core.export.files import RUN_FILE, Maker, repeat_source
 from nrl_core.export.recipe import files_needed
 from nrl_core.runs import questions
+from nrl_core.view.look import Look
 
 LINK_FILES = {"predicted_links.xlsx": "Predicted links, Excel", "predicted_links.csv": "Predicted links, CSV"}
 GROUPS = {
@@ -32,7 +33,7 @@ GROUPS = {
         "selection.csv": "The selection",
     },
     ("Links", "The likeliest new links. The Excel file also says how they were found and tested."): LINK_FILES,
-    ("Figures", "With the colours and projection on show."): {
+    ("Figures", "As on the page: colours, sizes, names, zoom and selection."): {
         "pictures.png": "Both pictures, PNG",
         "pictures.svg": "Both pictures, SVG",
         "embedding.png": "Embedding, PNG",
@@ -49,7 +50,14 @@ GROUPS = {
 SINGLE_GRAPH_FILES = ("pictures.png", "pictures.svg", "network.gexf", "network.graphml")
 
 
-def _outcome(findings: Findings) -> Outcome:
+def _look(findings: Findings) -> Look:
+    session, data = findings.session, findings.data
+    shown = pictures.shown(session, data)
+    points = shown.points if shown and shown.run == findings.run.id else None
+    return Look(arranging.sizes(session, data), arranging.placed(session, data), points, linked_view.viewpoints())
+
+
+def _outcome(findings: Findings, look: Look) -> Outcome:
     session, data, choices = findings.session, findings.data, findings.session.choices
     colourings = colours.options(data, findings)
     colour = choices.colour if choices.colour in colourings else next(iter(colourings))
@@ -68,6 +76,7 @@ def _outcome(findings: Findings) -> Outcome:
         marking=colours.marking(findings),
         links_drawn=findings.link_count(),
         selection=session.selection,
+        look=look,
         prefix=file_stem(f"{data.card.title} {findings.run.algorithm}") + "-",
     )
     # Until another projection is ready, the page shows PCA.
@@ -110,12 +119,12 @@ def _repeat(outcome: Outcome, files: Mapping[str, Maker]) -> None:
 
 
 def link_buttons(findings: Findings) -> None:
-    outcome = _outcome(findings)
+    outcome = _outcome(findings, Look())
     _buttons(outcome, offered(outcome), LINK_FILES)
 
 
 def show(findings: Findings) -> None:
-    outcome = _outcome(findings)
+    outcome = _outcome(findings, _look(findings))
     files = offered(outcome)
     with st.container(gap="xsmall"):
         for (title, about), labels in GROUPS.items():

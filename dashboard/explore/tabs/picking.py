@@ -14,8 +14,12 @@ from dashboard.shared.text import shortened
 from nrl_core.analysis.node_table import class_names
 from nrl_core.base.dataset import Dataset, Labels
 from nrl_core.view import colouring as paint
+from nrl_core.view.messages import side_names
 
 CHART_CONFIG = {"displayModeBar": False, "showSendToCloud": False}
+RANK = "#"
+MOST_DRAWN = 100
+"""On a slider, unless the address asks for more."""
 Side = tuple[str, Sequence[str], Sequence[str]]
 
 
@@ -26,7 +30,12 @@ def described(data: Dataset, rows: np.ndarray) -> dict[str, Any]:
 
 
 def table(
-    findings: Findings, name: str, columns: Mapping[str, Any], rows: np.ndarray | list[np.ndarray], height: int = 285
+    findings: Findings,
+    name: str,
+    columns: Mapping[str, Any],
+    rows: np.ndarray | list[np.ndarray],
+    height: int = 285,
+    formats: Mapping[str, Any] | None = None,
 ) -> None:
     """A click on a line selects `rows[line]`, which is one row, a pair or a group."""
     content = np.concatenate(rows) if isinstance(rows, list) else rows
@@ -41,7 +50,7 @@ def table(
         frame,
         height=min(height, 30 * len(frame) + 38),
         hide_index=True,
-        column_config=decimals,
+        column_config={**decimals, RANK: st.column_config.NumberColumn(width=38), **(formats or {})},
         key=key,
         on_select=select,
         selection_mode="multi-cell",
@@ -50,11 +59,42 @@ def table(
     )
 
 
+def _side_titles(data: Dataset) -> list[str]:
+    """The spaces keep the user's words apart from each other and from the table's own headings."""
+    first, second = side_names(data)
+    return [f"{first} ", f"{second}  "]
+
+
+def side_title(data: Dataset, row: int, otherwise: str) -> str:
+    """What the nodes of this row's side are called, in a two-mode graph."""
+    sides = data.graph.sides
+    return otherwise if sides is None else _side_titles(data)[int(sides[row])]
+
+
 def pair_table(
-    findings: Findings, name: str, pairs: np.ndarray, columns: Mapping[str, Any], *, ranked: bool = False
+    findings: Findings,
+    name: str,
+    pairs: np.ndarray,
+    columns: Mapping[str, Any],
+    height: int,
+    formats: Mapping[str, Any] | None = None,
 ) -> None:
-    names, ranks = findings.data.display_names, {"Rank": np.arange(1, len(pairs) + 1)} if ranked else {}
-    table(findings, name, {**ranks, "Node": names[pairs[:, 0]], "and node": names[pairs[:, 1]], **columns}, pairs)
+    """Numbered as on the drawing. In a two-mode graph the first side comes first."""
+    data, names, titles = findings.data, findings.data.display_names, ["Node", "and node"]
+    if data.graph.sides is not None:
+        pairs = np.where(data.graph.sides[pairs[:, :1]], pairs[:, ::-1], pairs)
+        titles = _side_titles(data)
+    ends = dict(zip(titles, names[pairs.T], strict=True))
+    table(findings, name, {RANK: np.arange(1, len(pairs) + 1), **ends, **columns}, pairs, height, formats)
+
+
+def choose_count(findings: Findings, amount: str, label: str, count: int, available: int) -> int:
+    """A slider for one of the address's amounts, which is left at its default until the slider is moved."""
+    session, most = findings.session, min(available, max(MOST_DRAWN, findings.session.choices.amounts[amount]))
+    shown, key = int(min(count, most)), session.key(f"{amount}:{findings.data.digest}")
+    if most and (count := st.slider(label, 0, int(most), shown, key=key)) != shown:
+        session.choices.amounts[amount] = count
+    return count
 
 
 def class_side(title: str, labels: Labels) -> tuple[np.ndarray, Side]:

@@ -5,12 +5,11 @@ import streamlit as st
 from dashboard.explore.findings import Findings
 from dashboard.explore.scores import figure_row
 from dashboard.explore.tabs import picking
-from dashboard.explore.tabs.links import choose_count
 from dashboard.shared.charts import curves
 from nrl_core.evaluation.reconstruct import why_no_reconstruction
 from nrl_core.runs import questions
 from nrl_core.view.colouring import VERMILION
-from nrl_core.view.messages import LinkSet
+from nrl_core.view.messages import LinkSet, ranked_links
 
 
 def show(findings: Findings) -> list[LinkSet]:
@@ -18,18 +17,18 @@ def show(findings: Findings) -> list[LinkSet]:
     if reason or (found := asker.answer("reconstruction", questions.reconstruction(findings.run))) is None:
         st.caption(reason or asker.status("reconstruction", "Ranking the pairs…"))
         return []
-    left, right = st.columns(2, gap="medium")
+    pairs, count = found.arrays["unlikely_pairs"], findings.link_count("reconstruction")
+    left, middle, right = st.columns([1.3, 1.2, 1], gap="medium")
     with left:
-        count = choose_count(findings, "Least likely edges to draw", len(findings.data.graph.pairs))
-        pairs = found.arrays["unlikely_pairs"][:count]
-        picking.pair_table(findings, "unlikely", pairs, {"Score": found.arrays["unlikely_scores"][:count]})
+        picking.pair_table(findings, "unlikely", pairs, {"Score": found.arrays["unlikely_scores"]}, 280)
+    with middle:
+        line = {"Embedding": found.arrays["reconstruction_precision"]}
+        chart = curves(line, "k most similar pairs", "Precision@k")
+        st.plotly_chart(chart, key="reconstruction", config=picking.CHART_CONFIG)
     with right:
         figure_row(found, "reconstruction_precision_at_k", "reconstruction_map")
-        line = {"Embedding": found.arrays["reconstruction_precision"]}
-        st.plotly_chart(
-            curves(line, "k most similar pairs", "Precision@k"), key="reconstruction", config=picking.CHART_CONFIG
-        )
-    about = f"Pairs are ranked by {found.facts['reconstruction_scorer']}. "
-    about += "Training saw all of these edges, so this measures fit, not foresight."
-    st.caption(" ".join([about, *found.notes]))
-    return [LinkSet("Least likely edge", pairs, VERMILION, dashed=False)]
+        about = f"The table lists the least likely edges, by {found.facts['reconstruction_scorer']}. "
+        about += "Training saw all of these edges, so this measures fit, not foresight."
+        st.caption(" ".join([about, *found.notes]))
+        count = picking.choose_count(findings, "reconstruction", "Least likely edges to draw", count, len(pairs))
+    return ranked_links("Least likely edge", pairs, count, findings.session.selection, VERMILION)

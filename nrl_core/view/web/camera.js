@@ -1,6 +1,7 @@
 // Maps points (x, y, z triples) to the screen. Zoom and turn are kept apart from the points, so they survive new ones.
 
 const MARGIN = 22;
+const MOST_STRETCH = 2.2;
 
 const bounds = new WeakMap();
 
@@ -25,6 +26,8 @@ export class Camera {
   yaw = 0.5;
   pitch = 0.3;
   #size = null;
+  /** The picture's longest side in pixels, as last drawn: across, and down. */
+  extent = null;
 
   reset() {
     Object.assign(this, new Camera());
@@ -34,6 +37,7 @@ export class Camera {
   zoomBy(factor, about = [0, 0]) {
     const zoom = Math.min(Math.max(this.zoom * factor, 0.5), 2000);
     this.shift = this.shift.map((shift, axis) => about[axis] + ((shift - about[axis]) * zoom) / this.zoom);
+    this.extent &&= this.extent.map((side) => (side * zoom) / this.zoom);
     this.zoom = zoom;
   }
 
@@ -46,19 +50,23 @@ export class Camera {
     this.pitch = Math.min(Math.max(this.pitch + dy / 120, -1.5), 1.5);
   }
 
-  /** `solid` runs from 0 (flat) to 1 (turned, in perspective), so that a change between the two can be animated. */
-  project(points, solid, width, height, margin = MARGIN) {
-    const { low, high } = boundsOf(points);
+  /**
+   * `solid` runs from 0 (flat) to 1 (turned, in perspective), so that a change between the two can be animated.
+   * `give`, from 0 to 1, is how freely the picture may widen to fill a low pane. The camera is fitted to `framed`.
+   */
+  project(points, solid, width, height, { margin = MARGIN, give = 0, framed = points } = {}) {
+    const { low, high } = boundsOf(framed);
     const [cx, cy, cz] = low.map((each, axis) => (each + high[axis]) / 2);
     const [spanX, spanY, spanZ] = low.map((each, axis) => Math.max(high[axis] - each, 1e-6));
     const [roomX, roomY] = [width, height].map((side) => Math.max(side - 2 * margin, 1));
     const reach = Math.max(spanX, spanY, spanZ);
     const flatFit = Math.min(roomX / spanX, roomY / spanY);
-    // The same place stays in the middle when the pane changes size.
-    const [oldX, oldY] = this.#size ?? [roomX, roomY];
-    this.shift = this.shift.map((shift) => (shift * flatFit) / Math.min(oldX / spanX, oldY / spanY));
-    this.#size = [roomX, roomY];
     const scale = this.zoom * ((1 - solid) * flatFit + (0.85 * solid * Math.min(roomX, roomY)) / reach);
+    const stretch = 1 + give * (Math.min(Math.max((0.9 * roomX) / spanX / flatFit, 1), MOST_STRETCH) - 1);
+    const extent = [stretch * scale * reach, scale * reach];
+    // The same place stays in the middle when the pane changes size.
+    if (this.extent && this.#size !== `${width} ${height}`) this.shift = this.shift.map((shift, axis) => (shift * extent[axis]) / this.extent[axis]);
+    [this.extent, this.#size] = [extent, `${width} ${height}`];
     const [cosYaw, sinYaw] = [Math.cos(this.yaw * solid), Math.sin(this.yaw * solid)];
     const [cosPitch, sinPitch] = [Math.cos(this.pitch * solid), Math.sin(this.pitch * solid)];
     const [middleX, middleY, depth] = [width / 2 + this.shift[0], height / 2 + this.shift[1], solid / (2.5 * reach)];
@@ -71,7 +79,7 @@ export class Camera {
         const pz = triples[3 * i + 2] - cz;
         const away = pz * cosYaw - px * sinYaw;
         const closeness = 1 / (1 - depth * (away * cosPitch + py * sinPitch));
-        x[i] = middleX + (px * cosYaw + pz * sinYaw) * scale * closeness;
+        x[i] = middleX + (px * cosYaw + pz * sinYaw) * scale * stretch * closeness;
         y[i] = middleY - (py * cosPitch - away * sinPitch) * scale * closeness;
         near[i] = closeness;
       }
@@ -79,6 +87,6 @@ export class Camera {
     };
     const corner = (bits) => [0, 1, 2].map((axis) => ((bits >> axis) & 1 ? high : low)[axis]);
     const box = solid ? place(Float32Array.from([0, 1, 2, 3, 4, 5, 6, 7].flatMap(corner))) : null;
-    return { ...place(points), width, height, box, ratio: window.devicePixelRatio };
+    return { ...place(points), origins: framed === points ? null : place(framed), stretch, width, height, box, ratio: window.devicePixelRatio };
   }
 }

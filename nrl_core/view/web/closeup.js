@@ -52,7 +52,7 @@ export class CloseUp {
     const { ends, number, set } = link;
     const found = scene.between(...ends);
     const evidence = found.shared.length ? counted(found.shared.length, "shared neighbour") : `${counted(found.paths.length, "path")} of three edges`;
-    setText(this.#title, `Link ${number}`);
+    setText(this.#title, Number(number) ? `Link ${number}` : set.label);
     setText(this.#detail, found.shared.length + found.paths.length ? evidence : "no short path joins them");
     this.#canvas.ariaLabel = `${ends.map((row) => scene.names[row]).join(" and ")}: ${this.#detail.textContent}`;
     const colour = (this.#title.style.color = set.colour ?? theme.link);

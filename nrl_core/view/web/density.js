@@ -6,6 +6,7 @@ const BLUR = [1, 6, 15, 20, 15, 6, 1].map((weight) => weight / 64);
 const SHARES = [0.8, 0.55, 0.3, 0.12];
 const MOST_SAMPLED = 6000;
 const MOST_REGIONS = 14;
+const LEAST_MEMBERS = 3;
 /** A name would mislead where its cluster is less than this share of the points. */
 const LEAST_SHARE = 0.35;
 
@@ -44,12 +45,13 @@ export function contours(context, { x, y, width, height }, theme) {
         context[crossings++ % 2 ? "lineTo" : "moveTo"](place((cell) => cell % columns), place((cell) => Math.floor(cell / columns)));
       });
     }
-    Object.assign(context, { strokeStyle: theme.text, globalAlpha: 0.6 - 0.35 * share, lineWidth: 0.9 }).stroke();
+    Object.assign(context, { strokeStyle: theme.background, globalAlpha: 0.5, lineWidth: 2.6 }).stroke();
+    Object.assign(context, { strokeStyle: theme.text, globalAlpha: 0.7 - 0.35 * share, lineWidth: 0.9 }).stroke();
   }
   context.restore();
 }
 
-/** For each cluster that has a place to itself in view, the largest first: its number, and the point where it is thickest. */
+/** For each cluster that has a place to itself in view, the largest first: one of its members, and the point where it is thickest. */
 export function centres({ x, y, width, height }, clusters) {
   const members = new Map();
   for (let i = 0; i < x.length; i += Math.ceil(x.length / MOST_SAMPLED)) {
@@ -61,7 +63,7 @@ export function centres({ x, y, width, height }, clusters) {
   const everyone = [...members.values()].flat();
   const nearness = (point, rows) => rows.map((i) => Math.exp(-((x[i] - point[0]) ** 2 + (y[i] - point[1]) ** 2) / spread) + 1e-30);
   const sum = (values) => values.reduce((total, value) => total + value);
-  return [...members].sort((a, b) => b[1].length - a[1].length).slice(0, MOST_REGIONS).flatMap(([cluster, rows]) => {
+  return [...members.values()].sort((a, b) => b.length - a.length).slice(0, MOST_REGIONS).flatMap((rows) => {
     // Mean shift from the median, since the mean of a cluster in two parts lies in neither.
     let point = [x, y].map((axis) => Float32Array.from(rows, (i) => axis[i]).sort()[rows.length >> 1]);
     for (let round = 0; round < 4; round++) {
@@ -69,6 +71,6 @@ export function centres({ x, y, width, height }, clusters) {
       point = [x, y].map((axis) => sum(rows.map((i, at) => weights[at] * axis[i])) / sum(weights));
     }
     const [own, all] = [rows, everyone].map((each) => sum(nearness(point, each).map((weight) => weight ** 4)));
-    return own > LEAST_SHARE * all ? [{ cluster, point }] : [];
+    return rows.length >= LEAST_MEMBERS && own > LEAST_SHARE * all ? [{ member: rows[0], point }] : [];
   });
 }

@@ -1,5 +1,6 @@
 // Finds free places for words on a picture, and writes them there. What is placed first gets the best place.
 
+import { rgb } from "./colour.js";
 import { shortened } from "./dom.js";
 
 /** The side, in pixels, of the cells in which the nodes' ink is counted. */
@@ -9,6 +10,7 @@ const LONGEST_NAME = 24;
 /** How far from its node a name may stand. */
 const LEADS = [0, 12, 22, 34];
 const SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1], [0.8, -0.75], [-0.8, -0.75], [0.8, 0.75], [-0.8, 0.75]];
+const REGION_STEPS = [0, -1, 1, -1.5, 1.5, -2, 2].flatMap((down) => [0, 1, -1].map((across) => [across, down]));
 
 const overlap = ([x, y, width, height], [left, top, across, down]) => x < left + across && left < x + width && y < top + down && top < y + height;
 
@@ -140,17 +142,20 @@ export class Labels {
     this.write(text, [box[0] + padding, ...box.slice(1)], this.theme.background, 0);
   }
 
-  /** The name of a region, on or near the point. */
-  region(point, name) {
+  /** The name of a region, on or near the point, in its colour. It may cover at most this share of its own area in nodes. */
+  region(point, name, colour, mostCovered) {
     const text = shortened(name, 30);
-    const width = this.measure(text, 700, TYPE + 1.5);
-    const x = Math.min(Math.max(point[0], width / 2 + 6), this.screen.width - width / 2 - 6);
-    const steps = [0, -1, 1, -2, 2, -3, 3].map((step) => boxAround([x, point[1] + step * this.height], width + 8, this.height + 4));
-    const box = cheapest(steps, (each, at) => this.cost(each) + at * 0.08);
+    const [width, height] = [this.measure(text, 700, TYPE + 1) + 8, this.height + 3];
+    const boxes = REGION_STEPS.map(([across, down]) => {
+      const x = Math.min(Math.max(point[0] + across * (width / 2 + height), width / 2 + 3), this.screen.width - width / 2 - 3);
+      return boxAround([x, point[1] + down * height], width, height);
+    });
+    const box = cheapest(boxes, (each, at) => (this.cost(each) <= mostCovered ? this.cost(each) + 0.12 * Math.hypot(...REGION_STEPS[at]) : Infinity));
     if (!box) return;
-    this.context.globalAlpha = 0.82;
+    this.context.globalAlpha = 0.86;
     this.plate(box, this.theme.background, "transparent");
     this.context.globalAlpha = 1;
-    this.write(text, [box[0] + 4, ...box.slice(1)], this.theme.text, 0);
+    const ink = rgb(this.theme.text);
+    this.write(text, [box[0] + 4, ...box.slice(1)], `rgb(${rgb(colour).map((value, at) => 0.62 * value + 0.38 * ink[at])})`, 0);
   }
 }

@@ -1,8 +1,9 @@
 // What a pane paints, from the bottom up: the picture at rest, its names, and whatever is lit.
 
+import { colourOf } from "./colour.js";
 import { centres, contours } from "./density.js";
 import { Labels } from "./labels.js";
-import { MOST_NUMBERED, ROOMY_RADIUS, route, strokeRoutes, writeNumbers } from "./links.js";
+import { route, strokeRoutes, writeNumbers } from "./links.js";
 import * as paint from "./paint.js";
 import { FEW_ROWS } from "./scene.js";
 import { ranked } from "./sizes.js";
@@ -10,6 +11,7 @@ import { ranked } from "./sizes.js";
 // A middle grey suits both themes, and however many edges pile up they never drown the nodes.
 const EDGE_GREY = "#8d96a3";
 const MOST_ARROWS = 600;
+const ROOMY_RADIUS = 4;
 /** With so few nodes in view, each is named where there is room. Of more, only the largest are. */
 const MOST_NAMES = 130;
 const PIXELS_PER_HUB = 26000;
@@ -17,6 +19,7 @@ const PIXELS_PER_HUB = 26000;
 const MOST_HUBS = 250;
 const MOST_RINGED = 12;
 const MOST_TAGGED = 3;
+const MOST_TRAILS = 300;
 
 const endsOf = (routes) => [...new Set(routes.flatMap(({ ends }) => ends))];
 const endRadiusIn = ({ radiusOf, theme }) => (row) => Math.max(radiusOf(row), 3.2 * theme.scale);
@@ -27,12 +30,26 @@ export function paintEdges(context, { screen, scene, radius, radiusOf, theme, zo
   if (scene.directed && pairs.length <= 2 * MOST_ARROWS) paint.arrowheads(context, screen, pairs, radiusOf, { colour: theme.text, alpha: 0.5 });
 }
 
+/** A thread from where each point was, for those that have moved furthest. */
+export function paintTrails(context, { screen, scene, style, radiusOf, theme }) {
+  const { x, y, origins } = screen;
+  const moved = (row) => Math.hypot(x[row] - origins.x[row], y[row] - origins.y[row]);
+  for (const row of scene.rows.filter((each) => moved(each) > 2).sort((a, b) => moved(b) - moved(a)).subarray(0, MOST_TRAILS)) {
+    const colour = colourOf(style.marks[style.codes[row]], theme);
+    paint.rings(context, origins, [row], Math.max(0.7 * radiusOf(row), 2.2), colour, 1.2);
+    context.beginPath();
+    context.moveTo(origins.x[row], origins.y[row]);
+    context.lineTo(x[row], y[row]);
+    context.stroke();
+  }
+}
+
 /** Links without numbers, which may be thousands. */
 function paintPlainLinks(context, { screen, radius, theme }, sets, touches = null) {
-  for (const set of sets.filter(({ numbers }) => !numbers || numbers.length > MOST_NUMBERED)) {
+  for (const set of sets.filter(({ numbers }) => !numbers)) {
     const pairs = touches ? set.pairs.filter((row, at) => touches(row, set.pairs[at ^ 1])) : set.pairs;
     const colour = set.colour ?? theme.link;
-    paint.lines(context, screen, pairs, { colour, width: (pairs.length <= 200 ? 2 : 1.3) * theme.scale, dash: set.dashed ? [5, 4] : [] });
+    paint.lines(context, screen, pairs, { colour, width: (set.label && pairs.length <= 200 ? 2 : 1.2) * theme.scale, dash: set.dashed ? [5, 4] : [] });
     // Likely links join close nodes, so on a large graph the line alone can be too short to see.
     if (radius < ROOMY_RADIUS && pairs.length <= 2000) paint.rings(context, screen, paint.firstVisible(screen, pairs, Infinity), 1.2, colour, 1.6);
   }
@@ -60,12 +77,12 @@ function nameLargest(labels, { screen, scene, style, zoom, theme }, rows, share 
   let written = 0;
   shown.forEach((row, rank) => {
     const isHub = written < hubs && rank < 3 * hubs;
-    if (!isHub && shown.length > MOST_NAMES && (zoom < 2 || written > 3 * hubs)) return;
+    if (!isHub && shown.length > MOST_NAMES && (zoom < 2 || written >= 2 * hubs)) return;
     const isAmongMany = shown.length > MOST_NAMES;
     const isNeeded = isHub && (isAmongMany || rank < hubs / 2);
     if (!labels.name(row, scene.names[row], { isNeeded, isLed: isNeeded && !isAmongMany, weight: isHub ? 600 : 400 })) return;
     written++;
-    if (!isAmongMany || !isHub) return;
+    if (!isAmongMany) return;
     // Among many nodes, a rim says which of them the name belongs to.
     paint.rings(labels.context, screen, [row], labels.radiusOf, theme.text, 1, style);
     labels.keepClear(row);
@@ -76,17 +93,18 @@ function nameLargest(labels, { screen, scene, style, zoom, theme }, rows, share 
 export function paintPicture(context, words, frame, sets, { inMotion, isNamed, hasRegions }) {
   const { screen, scene, style, radius, radiusOf, theme, visible } = frame;
   const { rising, falling } = ranked(scene, style);
-  const isCrowd = visible > paint.CROWD;
+  const [isCrowd, isRoomy] = [visible > paint.CROWD, visible <= MOST_NAMES];
   const labels = new Labels(context, screen, paint.firstVisible(screen, falling, paint.CROWD), radiusOf, theme);
-  const routes = route(sets, labels, scene.names, radius, endRadiusIn(frame));
+  const routes = route(sets, labels, scene.names, isRoomy, endRadiusIn(frame));
   const paintLinks = () => {
     paintPlainLinks(context, frame, sets);
     strokeRoutes(context, routes, theme);
   };
-  // Among few nodes links go beneath them; among thousands they would be buried.
-  if (radius >= ROOMY_RADIUS) paintLinks();
   // Many links in colours of their own would be lost among the classes'.
-  context.globalAlpha = sets.some((set) => set.colour && !set.numbers) ? 0.22 : 1;
+  const isFaded = sets.some((set) => set.colour && set.label && !set.numbers);
+  // Among few nodes links go beneath them; among thousands they would be buried.
+  if (isRoomy && !isFaded) paintLinks();
+  context.globalAlpha = isFaded ? 0.25 : 1;
   paint.nodes(context, screen, rising, style, radiusOf, theme, inMotion);
   if (isCrowd && !inMotion) contours(context, screen, theme);
   if (isCrowd && style.sizes) {
@@ -94,7 +112,7 @@ export function paintPicture(context, words, frame, sets, { inMotion, isNamed, h
     paint.nodes(context, screen, hubs.reverse(), style, radiusOf, theme);
   }
   context.globalAlpha = 1;
-  if (radius < ROOMY_RADIUS) paintLinks();
+  if (!isRoomy || isFaded) paintLinks();
   paintEnds(context, frame, routes);
   writeNumbers(labels, routes);
 
@@ -103,14 +121,19 @@ export function paintPicture(context, words, frame, sets, { inMotion, isNamed, h
   nameEnds(labels, routes, scene.names);
   for (const row of endsOf(routes)) labels.keepClear(row, 2);
   const regions = hasRegions && !inMotion && style.regions.length ? centres(screen, style.classes) : [];
-  for (const { cluster, point } of regions) if (style.regions[cluster]) labels.region(point, style.regions[cluster]);
+  for (const { member, point } of regions) {
+    const name = style.regions[style.classes[member]];
+    // Among few nodes, a name must hide none of them.
+    if (name) labels.region(point, name, colourOf(style.marks[style.codes[member]], theme), visible > MOST_NAMES ? 1 : 0.04);
+  }
   if (scene.named && !(inMotion && visible > MOST_NAMES)) nameLargest(labels, frame, falling, routes.length || regions.length ? 0.5 : 1);
   return routes;
 }
 
 /** `lit` is what Scene.light returns. A few rows are ringed and named; many keep just their colours. */
 export function paintLit(context, frame, lit, sets, allRoutes) {
-  const { screen, scene, style, radius, radiusOf, theme } = frame;
+  const { screen, scene, style, radiusOf, theme, visible } = frame;
+  const isRoomy = visible <= MOST_NAMES;
   const few = lit.rows.length <= FEW_ROWS;
   const alpha = Math.min(few ? 0.5 : 0.6, (few ? 1.7 : 2.6) / (lit.edges.length / 2) ** 0.33);
   paint.lines(context, screen, lit.edges, { colour: few ? theme.text : EDGE_GREY, alpha, width: few ? 1.1 : 0.8 });
@@ -120,12 +143,12 @@ export function paintLit(context, frame, lit, sets, allRoutes) {
   }
   const routes = allRoutes.filter(({ ends }) => lit.touches(...ends));
   paintPlainLinks(context, frame, sets, lit.touches);
-  if (radius >= ROOMY_RADIUS) strokeRoutes(context, routes, theme);
+  if (isRoomy) strokeRoutes(context, routes, theme);
   const least = few ? Math.min(3, 60 / Math.sqrt(lit.neighbours.length)) : 0;
   context.globalAlpha = lit.rows.length <= MOST_RINGED ? 1 : 0.35;
   paint.nodes(context, screen, lit.neighbours, style, (row) => Math.max(radiusOf(row), least), theme, !few || lit.neighbours.length > 1000);
   context.globalAlpha = 1;
-  if (radius < ROOMY_RADIUS) strokeRoutes(context, routes, theme);
+  if (!isRoomy) strokeRoutes(context, routes, theme);
   paintEnds(context, frame, routes);
   paint.nodes(context, screen, lit.rows, style, chosenRadius, theme);
   const chosen = paint.firstVisible(screen, lit.rows, paint.CROWD);
@@ -147,5 +170,5 @@ export function paintLit(context, frame, lit, sets, allRoutes) {
   }
   nameEnds(labels, routes, scene.names);
   if (!few) return nameLargest(labels, frame, bySize(chosen));
-  for (const row of bySize(neighbours).slice(0, 40)) labels.name(row, scene.names[row], { isNeeded: lit.isLink && radius >= ROOMY_RADIUS });
+  for (const row of bySize(neighbours).slice(0, 40)) labels.name(row, scene.names[row], { isNeeded: lit.isLink && isRoomy });
 }

@@ -26,7 +26,7 @@ export function fillLegend(root, style, links, select) {
   if (style.sizes) entries.push(entry(swatch("lv-dot lv-key lv-small"), swatch("lv-dot lv-key"), style.sizeTitle));
   for (const { label, colour, dashed, pairs, numbers } of links) {
     const line = swatch(numbers ? "lv-line lv-numbered" : dashed ? "lv-dashes" : "lv-line", colour ?? "var(--lv-link)");
-    if (pairs.length) entries.push(entry(line, label));
+    if (pairs.length && label) entries.push(entry(line, label));
   }
   root.replaceChildren(...entries);
 }

@@ -5,14 +5,10 @@ import { shortened } from "./dom.js";
 import { boxAround, cheapest } from "./labels.js";
 import * as paint from "./paint.js";
 
-/** More links than this are plain lines. */
-export const MOST_NUMBERED = 60;
-const SHORTEST_CURVE = 22;
-/** Nodes of this radius have room for names of their own. */
-export const ROOMY_RADIUS = 4;
+const SHORTEST_AMONG_MANY = 66;
 /** Numbers stand on squares, so that they are not taken for nodes. */
 const ROUNDING = 3.5;
-const BENDS = [0.12, 0.2, 0.06, 0.3, 0.42, 0.56, 0.75, 1].flatMap((bend) => [bend, -bend]);
+const BENDS = [0.12, 0.2, 0.06, 0.3, 0.42, 0.56, 0.75, 1, 1.4].flatMap((bend) => [bend, -bend]);
 const LEANS = [0.5, 0.25, 0.75];
 const BADGE_PLACES = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74];
 const PIN_TURNS = Array.from({ length: 16 }, (_, turn) => (turn * Math.PI) / 8);
@@ -47,7 +43,9 @@ function curved([a, b], clear, [width, height], labels) {
     const boxes = BADGE_PLACES.map((t) => boxAround(along(curve, t), width, height));
     option.box = cheapest(boxes, (box, at) => labels.cost(box) + at / 100);
     const badge = option.box ? 30 * labels.cost(option.box) : 60;
-    return obstruction(curve, clear, labels) + badge + 10 * Math.abs(Math.abs(bend) - BENDS[0]) + 3 * Math.abs(lean - 0.5);
+    // A short link must bend far enough for its number to leave some of it showing.
+    const hidden = Math.max(2.2 * width + clear[0] + clear[1] - 8 - Math.hypot(dx, dy) * Math.hypot(1, 2.2 * bend), 0);
+    return obstruction(curve, clear, labels) + badge + hidden / 2 + 10 * Math.abs(Math.abs(bend) - BENDS[0]) + 3 * Math.abs(lean - 0.5);
   });
   return { curves: [best.curve], box: best.box ?? boxAround(along(best.curve, 0.5), width, height) };
 }
@@ -72,10 +70,10 @@ function pinned([a, b], clear, [width, height], labels) {
   return best && { curves: legs(best), box: best.box, isFlipped: best.isFlipped };
 }
 
-/** Where each numbered link in view runs. `endRadius` is the radius of an end's mark. */
-export function route(sets, labels, names, radius, endRadius) {
+/** Where each numbered link in view runs. `isRoomy` says that nodes have room for names, and `endRadius` is the radius of an end's mark. */
+export function route(sets, labels, names, isRoomy, endRadius) {
   const { screen } = labels;
-  const numbered = sets.filter((set) => set.numbers && set.numbers.length <= MOST_NUMBERED);
+  const numbered = sets.filter((set) => set.numbers);
   const links = numbered.flatMap((set) => set.numbers.map((number, at) => ({ set, number: String(number), ends: [set.pairs[2 * at], set.pairs[2 * at + 1]] })));
   const shown = links.filter(({ ends }) => ends.some((row) => paint.isVisible(screen, row)) && !Number.isNaN(screen.y[ends[0]] + screen.y[ends[1]]));
   const before = labels.taken.length;
@@ -86,8 +84,7 @@ export function route(sets, labels, names, radius, endRadius) {
     const clear = link.ends.map((row) => endRadius(row) + 4);
     const height = labels.height + 1;
     const badge = Math.max(labels.measure(link.number, 700, 10.5) + 5, height);
-    const isShort = apart(...points) < SHORTEST_CURVE + clear[0] + clear[1] - 8;
-    const isTight = radius < ROOMY_RADIUS ? isShort || apart(...points) < 3 * SHORTEST_CURVE : apart(...points) < clear[0] + clear[1];
+    const isTight = apart(...points) < (isRoomy ? clear[0] + clear[1] + 2 : SHORTEST_AMONG_MANY);
     const text = isTight ? link.ends.filter((row) => row !== link.set.about).map((row) => shortened(names[row], 14)).join(" – ") : "";
     const width = badge + (text ? labels.measure(text, 600, 11) + 9 : 0);
     const way = isTight && pinned(points, clear, [width, height], labels);

@@ -142,7 +142,6 @@ export const placedPairs = ({ y }, pairs) => pairs.filter((row, at) => !Number.i
 
 /** The first of the pairs with an end in view that so many pixels can draw, and whether those are all of them. */
 export function visiblePairs(screen, pairs, pixels) {
-  if (pairs.length <= 2 * CROWD) return { pairs, isAll: true };
   const { x, y, width } = screen;
   const found = new Int32Array(Math.min(pairs.length, 2 * Math.ceil(pixels / PIXELS_PER_LINE)));
   let [size, at] = [0, 0];

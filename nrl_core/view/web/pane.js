@@ -2,7 +2,7 @@
 
 import { Camera } from "./camera.js";
 import { count, element, iconButton, setText, sizedContext } from "./dom.js";
-import { paintEdges, paintLit, paintPicture } from "./layers.js";
+import { paintEdges, paintLit, paintPicture, paintTrails } from "./layers.js";
 import * as paint from "./paint.js";
 import { nearest } from "./pointer.js";
 import { radii, ranked } from "./sizes.js";
@@ -21,6 +21,8 @@ export class Pane {
   points = null;
   screen = null;
   solid = 0;
+  origins = null;
+  give = 0;
   radius = 3;
   showsEdges = true;
   showsLinks = true;
@@ -114,14 +116,14 @@ export class Pane {
 
   /** The camera, in terms that hold at any size. Null until it has been moved. */
   viewpoint() {
-    const { zoom, shift, yaw, pitch } = this.camera;
-    if (!this.screen || (zoom === 1 && !shift[0] && !shift[1] && !this.solid)) return null;
-    const { width, height } = this.screen;
-    return { zoom, across: shift[0] / width, up: -shift[1] / height, yaw, pitch, aspect: width / height };
+    const { zoom, shift, extent, yaw, pitch } = this.camera;
+    if (!extent || (zoom === 1 && !shift[0] && !shift[1] && !this.solid)) return null;
+    return { zoom, across: shift[0] / extent[0], up: -shift[1] / extent[1], yaw, pitch };
   }
 
   lookFrom({ zoom, across, up, yaw, pitch }) {
-    Object.assign(this.camera, { zoom, shift: [across * this.body.clientWidth, -up * this.body.clientHeight], yaw, pitch });
+    // The next projection turns the shift into pixels, as it does after a change of size.
+    Object.assign(this.camera, { zoom, shift: [across, -up], extent: [1, 1], yaw, pitch });
     this.invalidate();
   }
 
@@ -135,9 +137,10 @@ export class Pane {
     this.painter = painter;
   }
 
-  show(points, solid) {
-    if (points !== this.points || solid !== this.solid) this.#stale = true;
-    Object.assign(this, { points, solid });
+  /** `origins` are places from which the points have come, and `give` is as in Camera.project. */
+  show(points, solid, { origins = null, give = 0 } = {}) {
+    if (points !== this.points || solid !== this.solid || origins !== this.origins || give !== this.give) this.#stale = true;
+    Object.assign(this, { points, solid, origins, give });
   }
 
   invalidate(baseToo = true) {
@@ -183,7 +186,8 @@ export class Pane {
   #drawBase(scene, given, sets, theme, isMoving, isGliding) {
     const [context, words] = [sizedContext(this.base), sizedContext(this.words)];
     const { clientWidth: width, clientHeight: height } = this.base;
-    const screen = (this.screen = this.points && width ? this.camera.project(this.points, this.solid, width, height) : null);
+    const fit = { give: this.give, framed: this.origins ?? this.points };
+    const screen = (this.screen = this.points && width ? this.camera.project(this.points, this.solid, width, height, fit) : null);
     this.root.dataset.links = screen ? sets.reduce((sum, set) => sum + set.pairs.length / 2, 0) : 0;
     this.#held.lit = null;
     this.routes = [];
@@ -196,7 +200,7 @@ export class Pane {
     if (this.late && this.landed < 1) {
       this.late.forEach((late, i) => late && (screen.y[i] = this.landed ? screen.y[i] - (1 - this.landed) * height : NaN));
     }
-    const roomFor = (points) => Math.sqrt(Math.min(width, height) ** 2 / points / 18);
+    const roomFor = (points) => Math.sqrt((Math.min(width, height) ** 2 * screen.stretch ** 0.6) / points / 18);
     const [usual, visible] = [Math.max(roomFor(placed), 0.6) * this.camera.zoom ** 0.59, paint.countVisible(screen)];
     // In a crowd dots are smaller than a pixel, and grow as zooming takes some of it out of view.
     const room = placed > paint.CROWD ? Math.min(usual, roomFor(visible)) : usual;
@@ -207,6 +211,7 @@ export class Pane {
     this.#frame = { screen, scene, style, theme, radius, radiusOf, visible, zoom: this.camera.zoom };
     if (screen.box) paint.box(context, screen.box, theme.text);
     if (this.showsEdges) this.#drawEdges(context, placed < scene.size ? paint.placedPairs(screen, scene.edges) : scene.edges, isMoving);
+    if (screen.origins) paintTrails(context, this.#frame);
     this.routes = paintPicture(context, words, this.#frame, sets, { inMotion: isQuick, isNamed: !this.painter, hasRegions: this.showsRegions });
   }
 

@@ -6,7 +6,7 @@ import { LinkedView } from "./view.js";
 
 const MOST_CARDS = 24;
 
-const { channels, styles, gallery } = JSON.parse(document.getElementById("content").textContent);
+const { channels, styles, viewpoints, gallery } = JSON.parse(document.getElementById("content").textContent);
 const hub = new Hub();
 const view = new LinkedView(document.getElementById("view"), hub);
 view.root.linkedView = view;
@@ -29,9 +29,10 @@ function setTheme(isDark) {
 
 for (const [channel, message] of Object.entries(channels)) post(channel, message);
 post("style", styles[0]);
+for (const [name, viewpoint] of Object.entries(viewpoints)) view[name].lookFrom(viewpoint);
 if (gallery) {
   view.onSelect = ({ rows }) => showCards(rows);
-  showCards([]);
+  showCards(view.selection);
 }
 
 const colour = document.getElementById("colour");

@@ -69,13 +69,13 @@ export class Transport {
       this.#isPlaying = this.replay.isPlaying;
       setIcon(this.playButton, ...(this.#isPlaying ? ["pause", "Pause"] : ["play", "Replay the training"]));
     }
-    setText(this.status, live ? live.status : steps ? `Step ${step}/${steps}` : "");
+    setText(this.status, live ? live.status : !steps ? "" : replay.kept && step === steps ? "Best epoch" : `Step ${step}/${steps}`);
     this.scrubber.ariaValueText = this.status.textContent;
-    this.#drawLoss((live ?? replay)?.losses ?? [], live || !replay ? 1 : replay.progress[step], theme);
+    this.#drawLoss((live ?? replay)?.losses ?? [], live || !replay ? 1 : replay.progress[step], live ? null : replay?.kept, theme);
   }
 
-  /** `losses` holds [progress, loss] pairs. The part up to `moment` is drawn strongly. */
-  #drawLoss(losses, moment, theme) {
+  /** `losses` holds [progress, loss] pairs. The part up to `moment` is drawn strongly, and a line marks the `kept` epoch. */
+  #drawLoss(losses, moment, kept, theme) {
     this.curve.hidden = this.loss.hidden = losses.length < 2;
     this.curve.dataset.points = losses.length;
     if (this.curve.hidden) return;
@@ -85,6 +85,14 @@ export class Transport {
     const [width, height] = [this.curve.clientWidth - 8, this.curve.clientHeight - 8];
     const spot = ([progress, loss]) => [4 + progress * width, 4 + ((high - loss) / (high - low || 1)) * height];
     const past = losses.filter(([progress], index) => index === 0 || progress <= moment + 1e-6);
+    this.curve.title = kept ? "The dashed line marks the best epoch on validation data. That is the result, so the replay ends there." : "";
+    if (kept) {
+      context.beginPath();
+      [0, height + 8].forEach((y) => context.lineTo(4 + kept * width, y));
+      context.setLineDash([2, 2]);
+      Object.assign(context, { strokeStyle: theme.text, lineWidth: 1, globalAlpha: 0.7 }).stroke();
+      context.setLineDash([]);
+    }
     Object.assign(context, { strokeStyle: theme.accent, fillStyle: theme.accent, lineWidth: 1.6, lineJoin: "round" });
     for (const [alpha, part] of [[0.25, losses], [1, past]]) {
       context.globalAlpha = alpha;

@@ -248,8 +248,8 @@ export class LinkedView {
     this.#layoutGlide.aim(this.#picture(layout), 2 * GLIDE_MS);
     const drawing = this.#picture(layout) && mix(this.#layoutGlide.at(now), shown, ease(transport.morph.value));
     if (shown && Math.round(shown.solid) !== Math.round(embedding.solid)) embedding.setTool(shown.solid > 0.5 ? "move" : "lasso");
-    graph.show(drawing?.points ?? null, drawing?.solid ?? 0);
-    embedding.show(shown?.points ?? null, shown?.solid ?? 0);
+    graph.show(drawing?.points ?? null, drawing?.solid ?? 0, { give: layout?.rigid ? 0 : 1 - ease(transport.morph.value) });
+    embedding.show(shown?.points ?? null, shown?.solid ?? 0, { origins: isReplaying || live?.points ? null : this.#picture(picture?.origins)?.points });
     this.#land(style, isReplaying || Boolean(live?.points));
 
     const isRedrawing = this.#layoutGlide.isMoving(now);

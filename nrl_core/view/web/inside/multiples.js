@@ -12,7 +12,7 @@ const MARGIN = 14;
 /** Screen places by row, for points that belong to some rows only. */
 function placed(rows, points, size, width, height) {
   const triples = Float32Array.from({ length: 3 * rows.length }, (_, at) => (at % 3 === 2 ? 0 : points[at - Math.floor(at / 3)]));
-  const screen = new Camera().project(triples, 0, width, height, MARGIN);
+  const screen = new Camera().project(triples, 0, width, height, { margin: MARGIN });
   const [x, y] = [screen.x, screen.y].map((values) => {
     const spread = new Float32Array(size).fill(NaN);
     rows.forEach((row, at) => (spread[row] = values[at]));
@@ -64,7 +64,7 @@ export class Multiples {
     const [context, width, height] = [sizedContext(canvas), canvas.clientWidth, canvas.clientHeight];
     const { scene, theme } = look;
     if (!points && !drawing) return;
-    panel.screen = points ? placed(sheet.rows, points, scene.size, width, height) : new Camera().project(drawing.points, 0, width, height, MARGIN);
+    panel.screen = points ? placed(sheet.rows, points, scene.size, width, height) : new Camera().project(drawing.points, 0, width, height, { margin: MARGIN });
     const radius = Math.min(Math.max(height / 5 / Math.sqrt(points ? sheet.rows.length : scene.size), 1.1), 5.5);
     if (!points) {
       const edges = scene.edges.subarray(0, 2 * MOST_BACKGROUND);
