@@ -30,6 +30,10 @@ of their neighbours to u's: the sum of its squares (`likeness`), and the `closes
 MOST_NEIGHBOURS = 10_000
 """A path goes on from a larger hub to this many of its neighbours only, or a star would cost its size squared."""
 PAIRS_PER_PIECE = 30_000
+SCALES = {"shared": 1, "adamic_adar": 1, "allocation": 5, "weighted_allocation": 5, "l3": 2, "allocation3": 10}
+LIKENESS_SCALE = 10
+"""Each brings a small but telling value near 1, where log(1 + x) starts to bend."""
+FEATURE_COUNT, DEGREE_FEATURES = 13, 2
 
 
 def node_shares(graph: Graph) -> np.ndarray:
@@ -82,18 +86,13 @@ class Evidence:
         def in_order(values: np.ndarray) -> np.ndarray:
             return np.where(is_turned[:, None], values[:, ::-1], values)
 
-        # Each scale brings a small but telling value near 1, where the logarithm starts to bend.
-        scales = {"shared": 1, "adamic_adar": 1, "allocation": 5, "weighted_allocation": 5, "l3": 2, "allocation3": 10}
         shared = self.mutual("shared")
         return np.column_stack(
             [
                 np.log1p(in_order(degrees)),
-                *(np.log1p(scale * self.mutual(column)) for column, scale in scales.items()),
+                *(np.log1p(scale * self.mutual(column)) for column, scale in SCALES.items()),
                 np.sqrt(shared / np.maximum(degrees[:, 0] + degrees[:, 1] - shared, 1)),
-                np.log1p(10 * in_order(likeness)),
+                np.log1p(LIKENESS_SCALE * in_order(likeness)),
                 np.sqrt(in_order(self.from_each_end("closest_jaccard"))),
             ]
         )
-
-
-FEATURE_COUNT, DEGREE_FEATURES = 13, 2
