@@ -32,7 +32,7 @@ def walk(p: float, q: float, seed: int = 0) -> Record:
     hops = csgraph.shortest_path(graph.simple, unweighted=True)
     gaps = hops[walks[..., :-2], walks[..., 2:]]
     return Record(
-        {kind: float(np.mean(gaps == gap)) for gap, kind in enumerate(("back", "around", "outward"))},
+        {},
         {"explore": RECIPE.using(p=p, q=q, seed=seed).address},
         {
             "kinds": np.column_stack([np.mean(gaps == gap, axis=(1, 2)) for gap in range(3)]),

@@ -77,6 +77,15 @@ def _latest(run: Run, view: str, workings: Workings | None) -> Message | None:
     return st.session_state.get("inside-latest", {}).get((run.id, view))
 
 
+def _card(findings: Findings, method: Method) -> None:
+    show_card(method)
+    if "paper" in method.info.presets:
+        address = findings.session.choices.address({})
+        query = {name: value for name, value in address.items() if name.partition(".")[0] == "data"}
+        label = ":primary[Compare the defaults with the paper preset]"
+        st.page_link("views/compare.py", label=label, query_params=query | {"paper": findings.run.algorithm})
+
+
 def show(findings: Findings) -> list[LinkSet]:
     run = findings.run
     method = catalog.algorithm(run.algorithm, run.parameters) if run.is_repeatable else None
@@ -85,14 +94,14 @@ def show(findings: Findings) -> list[LinkSet]:
             "Click a point: the left pane draws that graph and, where there are any, the steps that it went through."
         )
         if method:
-            show_card(method)
+            _card(findings, method)
         return []
     offered = views(run, method)
     controls = st.container(horizontal=True, vertical_alignment="center", gap="small", key="inside")
     subject = Subject(findings, method, *_node(findings, method), controls)
     name = subject.choose("View", [*offered, *([CARD] if method else [])])
     if method and name == CARD:
-        show_card(method)
+        _card(findings, method)
     else:
         findings.session.workings = _latest(run, name, offered[name](subject))
     if not subject.is_picked and name != CARD:

@@ -47,14 +47,14 @@ class Node2Vec(WalkMethod):
         demos={
             "p": Demo(
                 "rings",
-                "At low p a walk dithers on the spot and the rings are a tangle; at high p it seldom turns back, gets "
-                "round its ring, and the four rings come apart.",
+                "At low p a walk dithers and the rings are a tangle; at high p it sweeps round its ring, and the four "
+                "come apart.",
                 values=(1 / 16, 16),
             ),
             "q": Demo(
                 "two-truths",
-                "Everyone has a circle, full of triangles, and a market, with none: low q shuns triangles and sorts "
-                "the picture by market, and high q seeks them and sorts it by circle, which is the colour.",
+                "Circles (the colours) are full of triangles and markets have none: low q shuns triangles and sorts by "
+                "market, and high q sorts by circle.",
                 values=(0.25, 4),
             ),
         },
