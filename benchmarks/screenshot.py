@@ -16,7 +16,7 @@ def main() -> None:
         explorer = Explorer(page, server.url)
         explorer.open("data=cora&algorithm=gat&view=tsne")
         expect(explorer.pane("embedding").locator(".lv-caption")).to_contain_text("trustworthiness")
-        expect(explorer.pane("graph")).to_have_attribute("data-links", "20")
+        expect(explorer.pane("graph")).to_have_attribute("data-links", "8")
         explorer.finished()
         page.screenshot(path=ROOT / "docs" / "explore.png")
 

@@ -7,9 +7,9 @@ from nrl_core.errors import NrlError
 from nrl_core.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from nrl_core.api import embed, layout, load, project, run, sweep
+    from nrl_core.api import embed, layout, load, project, run, sweep, watch
 
-__all__ = ["NrlError", "__version__", "embed", "layout", "load", "project", "run", "sweep"]
+__all__ = ["NrlError", "__version__", "embed", "layout", "load", "project", "run", "sweep", "watch"]
 
 
 def __getattr__(name: str) -> Any:

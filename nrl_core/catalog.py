@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from nrl_core import plugins
 from nrl_core.algorithms.costs import Costed
 from nrl_core.base.options import RunOptions
 from nrl_core.errors import InputError, NotApplicableError
@@ -26,6 +27,8 @@ FAMILIES = {
     "pooling": "Pooling",
     "kernels": "Kernels",
 }
+INSTALLED = "Installed"
+Algorithm = str | type[Method]
 USUAL = {"node": "node2vec", "graph": "diffpool"}
 """The method to offer first at each level."""
 DEPENDENCE = 3
@@ -45,7 +48,8 @@ def _scan(package_name: str, base: type) -> dict[str, Any]:
 
 @cache
 def algorithms() -> dict[str, type[Method]]:
-    return {name: kind for family in FAMILIES for name, kind in _scan(f"nrl_core.algorithms.{family}", Method).items()}
+    ours = {name: kind for family in FAMILIES for name, kind in _scan(f"nrl_core.algorithms.{family}", Method).items()}
+    return ours | {name: kind for name, kind in plugins.installed().items() if name not in ours}
 
 
 @cache
@@ -54,24 +58,28 @@ def projections() -> dict[str, type[Projection]]:
 
 
 def id_of(method: Method | Projection) -> str:
-    return type(method).__module__.rpartition(".")[2]
+    kind = type(method)
+    return kind.__module__.rpartition(".")[2] if plugins.is_ours(kind) else plugins.id_of(kind)
 
 
 def family_of(name: str) -> str:
-    return FAMILIES[algorithms()[name].__module__.split(".")[2]]
+    kind = algorithms()[name]
+    return FAMILIES[kind.__module__.split(".")[2]] if plugins.is_ours(kind) else INSTALLED
 
 
-def algorithm(name: str, settings: Mapping[str, Any] | None = None, data: Dataset | None = None) -> Method:
+def algorithm(name: Algorithm, settings: Mapping[str, Any] | None = None, data: Dataset | None = None) -> Method:
     """The named method with its settings checked. A `preset` among them fills in those that are not given.
 
     With `data`, the remaining defaults suit it.
     """
-    if name not in algorithms():
+    if isinstance(name, str) and name not in algorithms():
         raise unknown("algorithm", name, algorithms())
-    kind, values = algorithms()[name], dict(settings or {})
+    kind, values = algorithms()[name] if isinstance(name, str) else plugins.checked(name), dict(settings or {})
     if (preset := values.pop("preset", None)) is not None:
         if preset not in kind.info.presets:
-            raise unknown(f"{name} preset", str(preset), kind.info.presets)
+            raise unknown(
+                f"{name if isinstance(name, str) else kind.info.title} preset", str(preset), kind.info.presets
+            )
         values = {**kind.info.presets[preset], **values}
     return kind.parse({**(data_defaults(kind, data, values) if data else {}), **values})
 
@@ -95,7 +103,7 @@ def _training_labels(data: Dataset) -> int:
     return round(len(data.labels.known) * RunOptions().labelled_share * (1 - VALIDATION_SHARE)) if data.labels else 0
 
 
-def given_settings(name: str, parameters: Mapping[str, Any], data: Dataset) -> dict[str, Any]:
+def given_settings(name: Algorithm, parameters: Mapping[str, Any], data: Dataset) -> dict[str, Any]:
     """Those of a run's parameters that must be given, on this data, for the defaults to fill in the rest."""
     given, whole = dict(parameters), algorithm(name, parameters, data)
     for setting in parameters:

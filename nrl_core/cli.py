@@ -7,23 +7,21 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from nrl_core import catalog
 from nrl_core.backends import use_huge_pages
 from nrl_core.base.options import TASKS, RunOptions
+from nrl_core.base.progress import progress_bar
 from nrl_core.commands.reproduce import command as reproduce
 from nrl_core.errors import DownloadError, InputError, NrlError
 from nrl_core.version import VERSION
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from nrl_core.base.dataset import Dataset
 
-RUN_OPTIONS = ("seed", "split_seed", "labelled_share", "folds", "link_scorer")
+RUN_OPTIONS = ("seed", "split_seed", "labelled_share", "folds", "link_scorer", "hold_out")
 ASSIGNING_FLAGS = ("--set", "--data-set")
 
 
@@ -83,6 +81,7 @@ def _parser() -> Parser:
     where = sweep.add_mutually_exclusive_group()
     where.add_argument("--workers", type=int, metavar="N", help="processes to use (default: one per core)")
     where.add_argument("--scheduler", metavar="ADDRESS", help="send the work to this Dask scheduler")
+    sweep.add_argument("--choose-by", metavar="SCORE", help="the score whose validation value picks the best cell")
     sweep.add_argument("--csv", type=Path, metavar="FILE", help="write a row per run to this file")
     sweep.set_defaults(command=_sweep)
 
@@ -116,15 +115,6 @@ def _assignments(texts: list[str]) -> dict[str, Any]:
     return {name.strip(): value.strip() for name, _, value in (text.partition("=") for text in texts)}
 
 
-@contextmanager
-def _progress_bar(title: str) -> Iterator["Callable[[float], None]"]:
-    from tqdm import tqdm
-
-    layout = "{desc} {bar} {percentage:3.0f}% {elapsed}<{remaining}"
-    with tqdm(total=1.0, desc=title, bar_format=layout, leave=False, disable=None, delay=0.3, miniters=0) as bar:
-        yield lambda fraction: bar.update(min(fraction, 1) - bar.n)
-
-
 def _data_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(arguments, name) for name in ("nodes", "label", "directed")} | _assignments(
         arguments.data_set
@@ -134,7 +124,7 @@ def _data_options(arguments: argparse.Namespace) -> dict[str, Any]:
 def _load(arguments: argparse.Namespace) -> "Dataset":
     from nrl_core.datasets import load
 
-    with _progress_bar("Downloading") as advance:
+    with progress_bar("Downloading") as advance:
         options: dict[str, Any] = _data_options(arguments) | {"progress": advance}
         return load(arguments.data, **options)
 
@@ -212,10 +202,11 @@ def _settings_and_tasks(arguments: argparse.Namespace) -> tuple[dict[str, Any], 
 def _run(arguments: argparse.Namespace) -> int:
     """Returns 1 if the run could not be saved, after giving its results."""
     from nrl_core import api
+    from nrl_core.runs.verdict import shortfall, spectral_credit
 
     settings, tasks = _settings_and_tasks(arguments)
     data = _load(arguments)
-    with _progress_bar("Training") as advance:
+    with progress_bar("Training") as advance:
         run = api.run_with(
             data, arguments.algorithm, settings, tasks, lambda update: advance(update.progress), arguments.workers
         )
@@ -233,7 +224,7 @@ def _run(arguments: argparse.Namespace) -> int:
         print(json.dumps(described | {"how_read": data.how_read}, indent=2))
     else:
         scores = [(name, f"{value:.4f}") for name, value in run.scores.items() if not name.startswith("validation_")]
-        notes = _told(data.how_read, (*data.notes, *run.notes))
+        notes = _told(data.how_read, (*data.notes, *run.notes, *filter(None, [shortfall(run), spectral_credit(run)])))
         _print_rows([("id", run.id), ("seconds", f"{run.seconds:.2f}"), *scores, *notes])
     return int(bool(run.unsaved))
 
@@ -244,13 +235,13 @@ def _sweep(arguments: argparse.Namespace) -> int:
     from nrl_core.sweeps.text import summary
 
     (settings, tasks), grid, data = _settings_and_tasks(arguments), _assignments(arguments.grid), _load(arguments)
-    with _progress_bar("Sweeping") as advance:
+    with progress_bar("Sweeping") as advance:
         where = arguments.scheduler, arguments.workers
         sweep = api.sweep_with(data, arguments.algorithm, grid, settings, arguments.seeds, tasks, *where, advance)
     if arguments.json:
         print(json.dumps(sweep.rows, indent=2))
     else:
-        _print_rows(summary(sweep))
+        _print_rows(summary(sweep, arguments.choose_by))
         for _, sentence in _told(data.how_read, data.notes):
             print(sentence, file=sys.stderr)
     if arguments.csv:
@@ -267,7 +258,7 @@ def _warm(arguments: argparse.Namespace) -> int:
     status = 0
     for stage in stages(arguments.data):
         try:
-            with _progress_bar(stage.title) as advance:
+            with progress_bar(stage.title) as advance:
                 achieved = stage.perform(advance)
             print(achieved, flush=True)
         except DownloadError as error:

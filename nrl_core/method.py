@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal, Protocol, runtime_checkable
 
 from nrl_core.parameters import Parameters, Value, number
 
@@ -123,6 +123,8 @@ class Step:
     """What the method has to show of its workings, such as attention. The last step's is saved with the run."""
     notes: tuple[str, ...] = ()
     """What the user should be told, such as a setting that was lowered. The last step's are shown."""
+    weights: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """On the last step: what `Method.restored` needs. They are saved with the run."""
     kept: float | None = None
     """On the last step: the progress at which the result was reached, where validation chose an earlier epoch."""
 
@@ -134,7 +136,7 @@ class Trained:
     graph: Graph
     vectors: np.ndarray
     inside: Mapping[str, np.ndarray]
-    """The last step's arrays whose names end in `_factor`."""
+    """Of the last step. `target` gets only the arrays whose names end in `_factor`."""
     seed: int
 
 
@@ -152,6 +154,32 @@ class TargetMatrix:
     logistic: bool = False
     """Whether the product goes through the logistic function."""
     columns: Literal["nodes", "features"] = "nodes"
+
+
+@runtime_checkable
+class ForwardModel(Protocol):
+    """A trained model that answers for the same nodes with other edges."""
+
+    def forward(self, graph: Graph) -> Step: ...
+
+
+@runtime_checkable
+class NodeModel(Protocol):
+    """A trained classifier of nodes, from which edges and features can be withheld."""
+
+    features: Matrix
+    """The first layer's input: `own_features` columns of the data's, and then any that were made from the edges."""
+    own_features: int
+    hops: int
+
+    def class_scores(self, graph: Graph, features: Matrix, node: int) -> np.ndarray: ...
+
+
+@runtime_checkable
+class GraphModel(Protocol):
+    """A trained classifier of whole graphs."""
+
+    def class_scores_of(self, nodes: np.ndarray) -> np.ndarray: ...
 
 
 class Method(Parameters):
@@ -186,6 +214,10 @@ class Method(Parameters):
     def target_parts(self, dimensions: int) -> tuple[str, ...]:
         """Short names to choose from, where parts of a vector this long rebuild different matrices."""
         return ()
+
+    def restored(self, inputs: Inputs, trained: Trained, weights: Mapping[str, np.ndarray]) -> object | None:
+        """The trained model, as any of the protocols above. Without one, "what if?" trains again."""
+        return None
 
     @abstractmethod
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]: ...

@@ -45,7 +45,9 @@ def users_files(tmp_path, monkeypatch):
     (tmp_path / "trained.txt").write_text("34 2\n" + "".join(f"{node} 0.5 {node}.5\n" for node in graph))
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/data.md", "docs/exports.md", "docs/compare.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/data.md", "docs/exports.md", "docs/compare.md", "docs/extending.md"]
+)
 def test_the_examples_run(page, users_files, nrl_data):
     local = [words for words in commands(page) if "--scheduler" not in words]
     assert local or examples(page, "python")
@@ -70,6 +72,8 @@ def test_the_api_example_runs():
     names = {}
     exec(examples("docs/api.md", "python")[0], names)
     assert names["run"].scores["accuracy"] > 0.7 and "attention_1" in names["run"].inside
+    exec(examples("docs/api.md", "python")[1], names)
+    assert names["edited"].movement[0] > 0
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -86,7 +90,7 @@ def test_every_dependency_has_a_tested_version_within_its_range():
 
 def test_the_example_method_finds_communities():
     names = {}
-    exec(examples("docs/architecture.md", "python")[0], names)
+    exec(examples("docs/extending.md", "python")[-1], names)
     data = graphs.communities([30, 30], 0.4, 0.02)
     *_, step = names["Diffusion"]().steps(Inputs(data.graph), 0)
     assert step.progress == 1 and step.vectors.dtype == "float32"

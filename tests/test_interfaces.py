@@ -108,3 +108,13 @@ def test_bad_input_exits_with_2_and_one_line(capsys, words, expected):
     assert main(words.split()) == 2
     out, error = capsys.readouterr()
     assert not out and expected in error and error.count("\n") == 1
+
+
+def test_changing_loaded_arrays_in_place_does_not_poison_the_store(home):
+    data = nrl.load("karate")
+    first = nrl.run(data, "svd", tasks=["classify"])
+    np.random.default_rng(0).shuffle(data.labels.values)
+    shuffled = nrl.run(data, "svd", tasks=["classify"], seed=5)
+    clean = nrl.run("karate", "svd", tasks=["classify"], seed=5)
+    assert shuffled.id != clean.id and shuffled.scores["accuracy"] < 0.75 < clean.scores["accuracy"]
+    assert np.array_equal(first.data.labels.values, clean.data.labels.values)

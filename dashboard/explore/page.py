@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from dashboard.explore import arranging, colours, demos, scores, sidebar, summary, toolbar
+from dashboard.explore import arranging, colours, demos, scores, sidebar, summary, toolbar, watching
 from dashboard.explore.clusters import tab as clusters
 from dashboard.explore.findings import Findings
 from dashboard.explore.gallery import gallery
@@ -25,6 +25,8 @@ from dashboard.shared.text import literal
 from nrl_core import catalog
 from nrl_core.base.dataset import Dataset
 from nrl_core.errors import DownloadError, NrlError
+from nrl_core.jobs.watched import WatchedJob
+from nrl_core.runs.verdict import spectral_credit
 from nrl_core.view import messages
 from nrl_core.view.messages import LinkSet
 
@@ -83,9 +85,12 @@ def _pin() -> Any:
 def _summary(session: Session, data: Dataset, findings: Findings | None) -> None:
     """Of the finished run on show; while the next one trains, only what holds for any."""
     lines = [demo.why] if (demo := demos.current(session.choices)) else []
+    shortfall = classes.network_shortfall(findings) if findings else None
     if findings and (change := summary.what_changed(findings)):
         lines.append(change)
-    elif not lines:
+    elif isinstance(session.job, WatchedJob) and session.is_training:
+        lines.append(f"{session.job.name} is training in Python. It is scored and saved when its loop ends.")
+    elif not lines and not shortfall:
         algorithm = (
             findings.run.algorithm
             if findings
@@ -93,7 +98,8 @@ def _summary(session: Session, data: Dataset, findings: Findings | None) -> None
         )
         lines.append(summary.what_it_shows(data, algorithm))
     name = findings.run.record.facts.get("name") if findings else None
-    st.markdown((f"**{literal(name)}** &ensp; " if name else "") + "  \n".join(map(literal, lines)))
+    shown = [*map(literal, lines), *([f":orange[{literal(shortfall)}]"] if shortfall else [])]
+    st.markdown((f"**{literal(name)}** &ensp; " if name else "") + "  \n".join(shown))
 
 
 def _selected(session: Session, scene: str, rows: list[int]) -> None:
@@ -137,6 +143,7 @@ def _body(session: Session, data: Dataset, obstacle: str) -> None:
     with sentence:
         _summary(session, data, findings)
     notes = (*findings.run.notes, *pictures.notes) if findings else ()
+    notes += (credit,) if findings and (credit := spectral_credit(findings.run)) else ()
     remarks.caption(literal(" ".join(notes)))
     with feeds:
         feed("links", messages.links(data, [] if session.is_training else drawn))
@@ -144,12 +151,14 @@ def _body(session: Session, data: Dataset, obstacle: str) -> None:
         feed("selection", messages.selection(data, session.selection, session.selection_turn))
         feed("gallery", gallery(data, findings, session.selection) if data.level == "graph" else None)
         pictures.follow_jobs()
+        watching.look_out(session)
 
 
 def show(session: Session) -> None:
     session.asker.awaited = []
     with (notices := st.container(key="notices")):
         follow_address(session)
+        watching.begin(session)
         with st.sidebar:
             sidebar.choose_data(session)
         data = _open_data(session)
@@ -163,6 +172,7 @@ def show(session: Session) -> None:
         sidebar.choose_method(session, data)
     demos.current(session.choices)
     ask_early(session, data)
+    watching.follow(session)
     obstacle = train_if_due(session, data)
     session.settle()
     if session.run and session.run.unsaved and not session.is_training:

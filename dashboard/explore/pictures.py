@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dashboard.explore import arranging
+from dashboard.explore import arranging, edits
 from dashboard.explore.session import Session
 from dashboard.shared.linked_view import feed
 from dashboard.shared.text import duration
@@ -15,6 +15,7 @@ from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
 from nrl_core.jobs.job import Job
 from nrl_core.jobs.warming import delay
+from nrl_core.jobs.watched import WatchedJob
 from nrl_core.method import Projection
 from nrl_core.runs import questions
 from nrl_core.runs.replay import Update, aligned
@@ -82,6 +83,8 @@ def _faithfulness(title: str, record: Record | None) -> str:
 
 def _status(job: Job[Any], doing: str, expected: float = 0) -> str:
     """`expected` is the estimate of the whole wait, which serves until the work's own pace is known."""
+    if isinstance(job, WatchedJob):
+        return job.status
     if not job.has_started and job.place:
         return "Waiting for a worker…"
     is_long = expected >= LONG_SECONDS
@@ -144,10 +147,15 @@ class Pictures:
             self.frames = frames = session.kept("frames", self._frames, run, self.dimensions, self.anchor)
             replay = session.kept("replay", run_replay, run, frames)
             memory.shown = self._projected(run, frames)
-            picture = memory.shown.message
+            picture = self._edited(memory.shown) or memory.shown.message
         feed("picture", picture)
         feed("replay", replay)
         feed("cue", {"turn": session.replay_turn} if session.replay_turn else None)
+
+    def _edited(self, shown: Shown) -> Message | None:
+        if (moved := edits.moved(self.session, shown.points, is_linear=shown.projection == "pca")) is None:
+            return None
+        return messages.picture(self.data, moved[0], "with your edits", trails_from=moved[1])
 
     def _frames(self, run: Run, dimensions: int, anchor: np.ndarray | None) -> np.ndarray:
         return facing(run_frames(run, dimensions, anchor), self.before.points if self.before else None)

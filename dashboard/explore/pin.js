@@ -1,7 +1,7 @@
 // Keeps both pictures in view while the page scrolls. They shrink by what has scrolled away, so the tabs never jump.
 
 const HEADER = 48;
-const LEAST_HEIGHT = 190;
+const LEAST_HEIGHT = 220;
 const STEP = 8;
 
 export default function () {

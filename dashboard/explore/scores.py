@@ -10,6 +10,8 @@ from dashboard.explore.findings import Findings
 from dashboard.shared.text import counted
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
+from nrl_core.evaluation.links import RANKINGS
+from nrl_core.evaluation.links.trial import Trial
 
 FEW_CASES = 100
 """A score on fewer held-out cases says how many it has."""
@@ -88,7 +90,7 @@ def _cases(name: str, record: Record) -> int | None:
         return len(arrays["cluster_rows"])
     if name in CLASS_SCORES and "split_test" in arrays and "fold_accuracies" not in record.facts:
         return len(arrays["split_test"])
-    return None
+    return len(arrays["held_out_pairs"]) if name in ("link_auc", "link_ap") and "held_out_pairs" in arrays else None
 
 
 def _markup(name: str, label: str, value: str, beside: str, help: str) -> str:
@@ -102,7 +104,7 @@ def _cell(name: str, record: Record, unit: str) -> str:
     beside += f"{figure.baseline_label} {scores[figure.baseline]:.2f}" if figure.baseline in scores else ""
     label, help = (text.format_map(record.facts) for text in (figure.label, figure.help))
     if (cases := _cases(name, record)) is not None and cases < FEW_CASES:
-        label += f", on only {counted(cases, unit) if unit else cases}"
+        label += f", on only {counted(cases, 'edge' if name.startswith('link') else unit or 'case')}"
     return _markup(name, label, f"{scores[name]:z.2f}", beside, help)
 
 
@@ -122,7 +124,15 @@ def headline_names(data: Dataset, record: Record) -> tuple[str, str]:
 
 
 def _links_cell(findings: Findings) -> str:
-    return _cells(findings.link_scores(), ["link_auc"])
+    if (trial := Trial.of(findings.data, findings.link_scores())) is None:
+        return ""
+    label = (
+        f"Hidden links among the first {trial.top}"
+        if trial.hidden >= FEW_CASES
+        else f"Hidden links found, of only {trial.hidden}"
+    )
+    rival = f"{RANKINGS[trial.best_index].title} {trial.hits[trial.best_index]}"
+    return _markup("link_hits", label, str(trial.hits[trial.ranking]), rival, trial.words)
 
 
 def headline(findings: Findings | None, *, stale: bool) -> None:

@@ -16,6 +16,7 @@ from nrl_core.base.dataset import Dataset
 from nrl_core.jobs.job import Job
 from nrl_core.runs.request import Request
 from nrl_core.runs.run import Run
+from nrl_core.storage.live import LiveTraining
 
 Kept = TypeVar("Kept")
 
@@ -47,7 +48,6 @@ class Session:
     """The finished run before `run`, on the same data."""
     hint: str = ""
     """Why there is no picture."""
-    picture: dict[str, Any] | None = None
     workings: dict[str, Any] | None = None
     """What the Inside tab draws over the pictures, while it is open."""
     opened_run: str = ""
@@ -56,6 +56,9 @@ class Session:
     """Train was pressed."""
     arrival: Query | None = None
     """The address that this pass follows, if it came from a link, a reload or the Back button."""
+    watched: set[LiveTraining] = field(default_factory=set)
+    to_watch: LiveTraining | None = None
+    """A training in the user's own process that this pass turns to; `watched` has all that the tab has shown."""
     replay_turn: int = 0
     """A new value makes the view play the replay."""
     asker: Asker = field(default_factory=Asker)
@@ -104,7 +107,7 @@ class Session:
 
     def clear_picture(self) -> None:
         self.stop()
-        self.training = self.job = self.run = self.run_training = self.previous = self.picture = None
+        self.training = self.job = self.run = self.run_training = self.previous = None
         self.opened_run = self.hint = ""
 
     def hold(self, hint: str) -> None:
@@ -113,7 +116,7 @@ class Session:
         self.training, self.hint = self.choices.training, hint
 
     def show(self, run: Run) -> None:
-        if self.run and not same_picture(self.run_training, self.training):
+        if self.run and self.run.id != run.id and not np.array_equal(self.run.vectors, run.vectors):
             self.previous = self.run
         self.run, self.run_training, self.job = run, self.training, None
 

@@ -14,6 +14,7 @@ from nrl_core.base.dataset import Dataset
 from nrl_core.base.options import RunOptions
 from nrl_core.datasets.advice import for_page
 from nrl_core.datasets.catalog import entries
+from nrl_core.jobs.watched import WatchedJob
 from nrl_core.runs import experiment
 from nrl_core.runs.imported import method_title
 
@@ -68,7 +69,7 @@ def _reasons(data: Dataset) -> dict[str, str | None]:
 def algorithm_box(session: Session, data: Dataset) -> None:
     choices, kinds = session.choices, catalog.algorithms()
     reasons = session.kept("reasons", _reasons, data)
-    families = list(catalog.FAMILIES.values())
+    families = [*catalog.FAMILIES.values(), catalog.INSTALLED]
     names = sorted(
         kinds,
         key=lambda name: (
@@ -118,6 +119,10 @@ def scoring_options(session: Session, data: Dataset) -> None:
         parameter_widgets([declared["standard_split"]] if has_standard else [], options, key)
         if not (has_standard and options["standard_split"]):
             parameter_widgets([declared["labelled_share"]], options, key)
+    if data.edge_times is None:
+        options["hold_out"] = declared["hold_out"].default
+    else:
+        parameter_widgets([declared["hold_out"]], options, key)
     parameter_widgets([declared["split_seed"]], options, key)
 
 
@@ -191,7 +196,8 @@ def train_bar(session: Session, can_train: bool) -> None:
                 disabled=not can_train,
                 width="stretch",
             )
-            is_busy = session.is_training or session.asker.is_running("projection")
+            is_own = session.is_training and not isinstance(session.job, WatchedJob)
+            is_busy = is_own or session.asker.is_running("projection")
             st.button(
                 "Stop", on_click=session.stop_by_hand, icon=":material/stop:", disabled=not is_busy, width="stretch"
             )

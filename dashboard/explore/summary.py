@@ -6,10 +6,11 @@ from dashboard.shared.text import listed, setting_text
 from nrl_core.analysis.questions import next_seed
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
+from nrl_core.evaluation.links.trial import Trial
 from nrl_core.runs import comparison, questions
-from nrl_core.runs.comparison import Overlap
 from nrl_core.runs.imported import method_title
 from nrl_core.runs.run import Run
+from nrl_core.sweeps.agreement import Agreement, agreement
 
 MOST_NAMED_SETTINGS = 3
 
@@ -39,20 +40,21 @@ def score_changes(before: Run, after: Run) -> str:
     """Of the headline's scores. Another k or link scorer on show would not be the same measure in both."""
     names = [name for name in headline_names(after.data, after.record) if name in before.scores.keys() & after.scores]
     pairs = {FIGURES[name].label: (f"{before.scores[name]:z.2f}", f"{after.scores[name]:z.2f}") for name in names}
+    old_trial, new_trial = (Trial.of(run.data, run.record) for run in (before, after))
+    if old_trial and new_trial and old_trial.top == new_trial.top:
+        pairs["Hidden links"] = (str(old_trial.hits[old_trial.ranking]), str(new_trial.hits[new_trial.ranking]))
     moved = [
         f"{name if name.isupper() else name.lower()} {old} → {new}" for name, (old, new) in pairs.items() if old != new
     ]
     return listed(moved) or "the same scores"
 
 
-def neighbour_changes(between: Overlap, floors: list[Overlap], unit: str) -> str:
-    """`floors` has each run's overlap with another seed of itself, where that is known."""
-    kept = f"{between.mean:.0%} of each {unit}’s {between.count} nearest stay"
-    if not floors:
+def neighbour_changes(found: Agreement, unit: str) -> str:
+    kept = f"{found.between.mean:.0%} of each {unit}’s {found.between.count} nearest stay"
+    if found.floor is None:
         return f"{kept}."
-    floor = min(floors, key=lambda each: each.mean)
-    verdict = "a real change" if between.is_below(floor) else "within the noise"
-    return f"{kept}, and {floor.mean:.0%} with a new seed: {verdict}."
+    verdict = "a real change" if found.is_real else "a new seed changes about as much"
+    return f"{kept}, against {found.floor.mean:.0%} with a new seed: {verdict}."
 
 
 def what_changed(findings: Findings) -> str | None:
@@ -72,6 +74,6 @@ def what_changed(findings: Findings) -> str | None:
     twins = {slot: answer(f"seed {slot}", question) for slot, question in seeds.items()}
     if not (near["before"] and near["after"]):
         return sentence
-    floors = [comparison.overlap(own, twin, rows) for slot, twin in twins.items() if twin and (own := near[slot])]
-    between = comparison.overlap(near["before"], near["after"], rows)
-    return f"{sentence} {neighbour_changes(between, floors if len(floors) == len(runs) else [], findings.unit)}"
+    has_twins = bool(twins) and all(twins.values())
+    sides = [[each for each in (near[slot], twins[slot] if has_twins else None) if each] for slot in runs]
+    return f"{sentence} {neighbour_changes(agreement(sides[0], sides[1], rows), findings.unit)}"

@@ -1,5 +1,7 @@
 """When the page starts a training, and when it waits for Train."""
 
+from dataclasses import replace
+
 from dashboard.explore.session import Session, same_picture
 from dashboard.server import visitor
 from nrl_core.base.dataset import Dataset
@@ -22,7 +24,7 @@ def _request(session: Session, data: Dataset) -> Request:
     request = choices.request(data)
     if data.level == "graph" and request.options.folds == 1 and "classify" in request.tasks and not session.opened_run:
         options = request.options.model_copy(update={"folds": STANDARD_FOLDS})
-        if visitor.store().has_run(validated := Request(data, request.method, options, request.tasks)):
+        if visitor.store().has_run(validated := replace(request, options=options)):
             choices.options["folds"], request = STANDARD_FOLDS, validated
     return request
 

@@ -122,10 +122,14 @@ def origin(name: str, settings: Mapping[str, Value]) -> Source | None:
     return Source(**saved) if saved else None
 
 
-def name_of(run: Run) -> str:
-    """The catalog's name for a run's data where it is the very same, or else that of the run's saved copy."""
+def catalog_name(data: Dataset) -> str | None:
+    """Where the catalog has the very same data."""
     for name, entry in entries().items():
-        is_likely = entry.card == run.data.card and not entry.options and entry.is_ready()
-        if is_likely and _named(name, ()).digest == run.data.digest:
+        is_likely = entry.card == data.card and not entry.options and entry.is_ready()
+        if is_likely and _named(name, ()).digest == data.digest:
             return name
-    return str(run.record.facts["data"])
+    return None
+
+
+def name_of(run: Run) -> str:
+    return catalog_name(run.data) or str(run.record.facts["data"])

@@ -22,7 +22,8 @@ SIGNIFICANCE = 0.05
 MOST_FEATURES = 8
 MOST_MEMBERS = 5
 MOST_NAMED_GROUPS = 40
-LEAST_NAMING_STRENGTH = 0.25
+LEAST_NAMING_STRENGTH, LEAST_SIZE_STRENGTH = 0.25, 0.6
+"""Degree differs somewhat in most groups, so it names only one that is made by it."""
 
 
 @dataclass(frozen=True)
@@ -222,7 +223,8 @@ class Profiler:
         has_named_features = bool(self.data.feature_names or self.data.kind_names)
         for each in self.differences(rows):
             holds_for_most = not each.value or (each.strength > 0 and each.inside > 0.5)
-            is_telling = not each.could_be_chance and abs(each.strength) >= LEAST_NAMING_STRENGTH
+            least = LEAST_SIZE_STRENGTH if each.column == size_column(self.data)[0] else LEAST_NAMING_STRENGTH
+            is_telling = not each.could_be_chance and abs(each.strength) >= least
             if holds_for_most and is_telling and (has_named_features or not each.is_feature):
                 is_a_word = not each.is_feature and sum(map(str.isalpha, each.value)) > 3
                 return each.value if is_a_word else each.headline

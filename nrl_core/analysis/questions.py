@@ -10,8 +10,11 @@ import numpy as np
 
 from nrl_core.analysis import centrality as centralities
 from nrl_core.analysis import communities as leiden
+from nrl_core.analysis import explanation as explaining
+from nrl_core.analysis import models
 from nrl_core.analysis import probes as probing
 from nrl_core.analysis import similar as likeness
+from nrl_core.analysis import what_if as editing
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
 from nrl_core.runs import comparison, experiment
@@ -68,3 +71,22 @@ def next_seed(run: Run) -> Question | None:
     if min(run.record.facts.get("training_seconds", np.inf), request.method.seconds(run.data.graph)) > CHEAP_SECONDS:
         return None
     return Question(content_key(run.id, "next seed"), partial(_retrained, request), quick=False)
+
+
+def explanation(run: Run, row: int) -> Question:
+    return _ask(run.data, (run.id, "explanation", row), explaining.explain, run, row)
+
+
+def answers_at_once(run: Run) -> bool:
+    """Whether a forward pass answers for an edited graph, so that nothing has to train again."""
+    return models.has_weights(run)
+
+
+def what_if(run: Run, added: np.ndarray, cut: np.ndarray) -> Question:
+    key = content_key(run.id, "what if", added.tolist(), cut.tolist())
+    is_quick = answers_at_once(run) and run.data.graph.edges <= QUICK_EDGES
+    return Question(key, partial(editing.what_if, run, added, cut), is_quick)
+
+
+def seed_movement(run: Run) -> Question:
+    return Question(content_key(run.id, "seed movement"), partial(editing.seed_movement, run), quick=False)

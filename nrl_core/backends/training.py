@@ -1,7 +1,7 @@
 """The one training loop of every torch method."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -68,6 +68,7 @@ def fit(
     weight_decay: float = 0,
     warm_up: int = 0,
     smoothing: float = 0,
+    keep_weights: bool = False,
 ) -> Iterator[Step]:
     """Train with Adam. Where there are validation labels, the result is the best epoch on them after `warm_up`.
 
@@ -94,7 +95,26 @@ def fit(
         best.restore()
         notes = (f"The result is epoch {best.epoch} of {epochs}, the best on validation labels.",) if best.epoch else ()
         step = _step(learner, 1.0, loss, notes)
+    if keep_weights:
+        step = replace(step, weights={name: _copy(value) for name, value in learner.state_dict().items()})
     yield replace(step, kept=best.epoch / epochs) if best.epoch else step
+
+
+def restored(build: Callable[[], Learner], weights: Mapping[str, np.ndarray]) -> Learner:
+    """A learner with the weights that `fit` kept, in evaluation mode."""
+    with _reproducible(0, 0):
+        learner = build().to(device())
+    try:
+        learner.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
+    except RuntimeError as error:
+        raise TrainingError("The saved weights do not fit this method any more; train it again.") from error
+    return learner.eval()
+
+
+@contextmanager
+def evaluating() -> Iterator[None]:
+    with _reproducible(0, 0), torch.no_grad():
+        yield
 
 
 def trial_loss(

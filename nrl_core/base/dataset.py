@@ -11,6 +11,7 @@ from scipy import sparse
 
 from nrl_core.base.card import Card, Level
 from nrl_core.base.graph import Graph
+from nrl_core.base.options import RunOptions
 from nrl_core.base.pickling import Sendable
 
 UNLABELLED = -1
@@ -148,6 +149,12 @@ class Dataset(Sendable):
         """
         copied: Dataset = _copied(self)
         return copied
+
+    def to_pyg(self, **options: Any) -> Any:
+        """A PyG `Data` whose masks are a run's split. The options are `split_seed` and `labelled_share`."""
+        from nrl_core.runs.to_pyg import to_pyg
+
+        return to_pyg(self, RunOptions.given(options))
 
     def summary(self) -> dict[str, Any]:
         """The counts that `nrl info` prints."""

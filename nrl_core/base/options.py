@@ -1,6 +1,7 @@
 """The settings of a run that belong to no one method."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal, Self
 
 from nrl_core.parameters import Parameters, choice, number
 
@@ -25,3 +26,9 @@ class RunOptions(Parameters):
     hold_out: Literal["random", "latest"] = choice(
         "random", "Which edges are hidden to test predicted links; the latest, where edges have times."
     )
+
+    @classmethod
+    def given(cls, options: Mapping[str, Any]) -> Self:
+        """From a caller's keywords. Naming a share of the labels asks for a split of that share."""
+        options = {name: value for name, value in options.items() if value is not None}
+        return cls.parse({"standard_split": "labelled_share" not in options} | options)

@@ -166,6 +166,14 @@ def classify(step: Step, labels: Labels, split: Split, *, refit: bool) -> Record
     return Record(scores, arrays={"predicted": predicted, "predicted_top": top}, notes=(note,) if by_centres else ())
 
 
+def class_scores(step: Step, labels: Labels, split: Split, *, refit: bool) -> np.ndarray:
+    """Every row's logits, from the classifier that `classify` scores."""
+    if step.class_scores is not None:
+        return step.class_scores
+    with quiet_fitting():
+        return in_blocks(_classifier(step, labels, split, refit)[0], np.arange(len(labels.values)))
+
+
 def _classifier(step: Step, labels: Labels, split: Split, refit: bool) -> tuple[Rows, dict[str, float]]:
     """The final classifier, and the validation scores of the one that was chosen."""
     if step.class_scores is not None:

@@ -24,7 +24,7 @@ def same_splits(first: Run, second: Run) -> bool:
     if first.data.digest != second.data.digest:
         raise InputError("Runs can be compared only on the same data.")
     if all("link_auc" in run.scores for run in (first, second)) and (
-        first.options.split_seed != second.options.split_seed
+        (first.options.split_seed, first.options.hold_out) != (second.options.split_seed, second.options.hold_out)
     ):
         return False
     ours, theirs = (

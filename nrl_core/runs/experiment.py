@@ -41,7 +41,7 @@ def one_blas_thread() -> AbstractContextManager[Any]:
     return threadpool_limits(1, user_api="blas")
 
 
-def _inputs(request: Request, graph: Graph, split: Split | None) -> Inputs:
+def inputs_of(request: Request, graph: Graph, split: Split | None) -> Inputs:
     labels = request.data.labels
     if not (request.method.supervised and labels and split):
         return Inputs(graph)
@@ -55,7 +55,7 @@ def _first_split(request: Request) -> Split | None:
 
 def steps(request: Request, graph: Graph | None = None, split: Split | None = None) -> Iterator[Step]:
     """Train, by default on the whole graph and the first split's training labels."""
-    inputs = _inputs(request, graph or request.data.graph, split or _first_split(request))
+    inputs = inputs_of(request, graph or request.data.graph, split or _first_split(request))
     for step in request.method.steps(inputs, request.options.seed):
         if not np.isfinite(step.loss or 0) or (step.progress == 1 and not np.isfinite(step.vectors).all()):
             raise TrainingError("The numbers stopped being finite; lower the learning rate or rescale the weights.")
@@ -121,6 +121,11 @@ def whole_graph_part(request: Request, report: Report) -> Record:
             **{f"inside_{name}": array for name, array in step.inside.items()},
         }
         facts = {"training_seconds": time.perf_counter() - start, "picture_metric": metric}
+        if step.weights:
+            facts["weights"] = list(step.weights)
+            arrays |= {f"weights_{place}": array for place, array in enumerate(step.weights.values())}
+        elif step.class_scores is not None:
+            arrays["class_scores"] = step.class_scores  # with no model to ask, an explanation reads these
         if step.kept is not None:
             facts["kept_progress"] = step.kept
         return Record.merge([Record({}, facts, arrays, step.notes), untrained, *_score(request, step)])
@@ -166,9 +171,10 @@ def seconds(request: Request) -> float:
 
 def assemble(request: Request, results: list[Record]) -> Record:
     """One record from the parts' results. With folds, each classification score becomes the mean over them."""
-    description = request.description
-    given = catalog.given_settings(description["algorithm"], description["parameters"], request.data)
-    record = Record.merge([Record(facts=description | {"given": given}, notes=request.notes), *results])
+    description = dict(request.description)
+    if (name := description["algorithm"]) in catalog.algorithms():
+        description["given"] = catalog.given_settings(name, description["parameters"], request.data)
+    record = Record.merge([Record(facts=description, notes=request.notes), *results])
     if len(request.splits) < 2:
         return record
     facts = dict(record.facts)

@@ -16,6 +16,7 @@ from nrl_core.datasets.files import open_file
 from nrl_core.datasets.vectors import read_vectors
 from nrl_core.errors import InputError
 from nrl_core.method import Info, Inputs, Method, Step
+from nrl_core.runs import watched
 from nrl_core.runs.request import Request, why_not
 
 ALGORITHM = "imported"
@@ -66,5 +67,5 @@ def import_request(data: Dataset, source: Any, *, euclidean: bool = False) -> Im
 
 def method_title(algorithm: str) -> str:
     """What to call a saved run's algorithm, whether or not this release has it."""
-    kind = Imported if algorithm == ALGORITHM else catalog.algorithms().get(algorithm)
+    kind = {ALGORITHM: Imported, watched.ALGORITHM: watched.Watched, **catalog.algorithms()}.get(algorithm)
     return kind.info.title if kind else algorithm

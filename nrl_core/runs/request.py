@@ -17,6 +17,7 @@ from nrl_core.evaluation.reconstruct import why_no_reconstruction
 from nrl_core.evaluation.splits import split_folds, split_labels, why_no_links
 from nrl_core.method import Method
 from nrl_core.parameters import unknown
+from nrl_core.plugins import code_stamp
 from nrl_core.runs.identity import data_name
 from nrl_core.version import VERSION
 
@@ -71,12 +72,14 @@ class Request(Sendable):
     method: Method
     options: RunOptions
     tasks: tuple[str, ...]
+    code: str = ""
+    """Stands for the code of a method from outside the package, which the release's version does not cover."""
 
     @classmethod
     def checked(
         cls,
         data: Dataset,
-        algorithm: str,
+        algorithm: catalog.Algorithm,
         settings: Mapping[str, Any] | None = None,
         options: RunOptions | None = None,
         tasks: Iterable[str] | None = None,
@@ -93,7 +96,7 @@ class Request(Sendable):
         options = options or RunOptions()
         if options.folds > 1 and "classify" not in wanted:
             raise NotApplicableError("Folds cross-validate classification, so they need labels and the classify task.")
-        return cls(data, method, options, tuple(task for task in TASKS if task in wanted))
+        return cls(data, method, options, tuple(task for task in TASKS if task in wanted), code_stamp(type(method)))
 
     @cached_property
     def description(self) -> dict[str, Any]:
@@ -104,7 +107,7 @@ class Request(Sendable):
             "parameters": self.method.model_dump(),
             "options": self.options.model_dump(),
             "tasks": list(self.tasks),
-        }
+        } | ({"code": self.code} if self.code else {})
 
     @cached_property
     def id(self) -> str:

@@ -18,6 +18,7 @@ from nrl_core.evaluation.links import DEFAULT_RANKING
 from nrl_core.evaluation.links.suggestions import Suggester
 from nrl_core.evaluation.links.table import link_table
 from nrl_core.evaluation.splits import unlinked_count
+from nrl_core.method import Method
 from nrl_core.runs.experiment import one_blas_thread
 
 if TYPE_CHECKING:
@@ -46,6 +47,8 @@ class Run:
     record: Record
     unsaved: str = ""
     """Why it could not be saved, if so."""
+    method: Method | None = None
+    """For a program that handed in a class of its own, which no saved run can name."""
 
     @property
     def scores(self) -> dict[str, float]:

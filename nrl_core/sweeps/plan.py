@@ -55,13 +55,13 @@ def _require_size(cells: int, seeds: int) -> None:
         raise InputError(f"That sweep has {cells * seeds:,} runs, and the most is {MOST_RUNS:,}; use fewer values.")
 
 
-def axis(algorithm: str, name: str, given: Any) -> list[Value]:
+def axis(algorithm: catalog.Algorithm, name: str, given: Any) -> list[Value]:
     """A parameter's distinct values, checked. `given` is a list, one value, or text with commas."""
     declared = catalog.algorithm(algorithm).declared()
     if name in RunOptions.declared():
         raise InputError(f"{name} cannot be swept: every cell has the same splits, and seeds gives the repeats.")
     if name not in declared:
-        raise unknown(f"{algorithm} parameter", name, declared)
+        raise unknown(f"{catalog.id_of(catalog.algorithm(algorithm))} parameter", name, declared)
     if isinstance(given, str):
         given = given.replace(",", " ").split()
     listed = list(given) if isinstance(given, Iterable) else [given]
@@ -72,7 +72,7 @@ def axis(algorithm: str, name: str, given: Any) -> list[Value]:
 
 def grid(
     data: Dataset,
-    algorithm: str,
+    algorithm: catalog.Algorithm,
     axes: Mapping[str, Any],
     settings: Mapping[str, Any] | None = None,
     options: RunOptions | None = None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from nrl_core.errors import InputError
 from nrl_core.jobs.executors import running
-from nrl_core.runs.run import Run
+from nrl_core.result import Result
 from nrl_core.storage.store import Store
 from nrl_core.sweeps import standing
 from nrl_core.sweeps.contest import Contest, contest
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Sweep(Sequence[Run]):
+class Sweep(Sequence[Result]):
     """The finished runs, cell by cell and seed by seed. Each is read from the store when it is asked for."""
 
     def __init__(self, plan: Plan, store: Store, failures: dict[str, str]) -> None:
@@ -32,7 +32,10 @@ class Sweep(Sequence[Run]):
 
     def __getitem__(self, index: Any) -> Any:
         chosen = self._ids[index]
-        return self._store.open_run(chosen) if isinstance(chosen, str) else list(map(self._store.open_run, chosen))
+        return self._open(chosen) if isinstance(chosen, str) else list(map(self._open, chosen))
+
+    def _open(self, run_id: str) -> Result:
+        return Result.of(self._store.open_run(run_id))
 
     def __repr__(self) -> str:
         return f"<Sweep of {' × '.join(self.plan.axes)}: {len(self)} runs, {len(self.failures)} failed>"
@@ -56,12 +59,12 @@ class Sweep(Sequence[Run]):
         name, ranked = self._ranked(score)
         return contest(self.plan.data, ranked, name)
 
-    def best(self, score: str | None = None) -> Run:
+    def best(self, score: str | None = None) -> Result:
         """A typical seed of the cell with the highest mean validation score: by default accuracy, or else link AUC."""
         name, ranked = self._ranked(score)
         if not ranked:
             raise InputError(f"No run of this sweep has a validation {score or 'score'} to choose by.")
-        return self._store.open_run(ranked[0].typical(VALIDATION + name))
+        return self._open(ranked[0].typical(VALIDATION + name))
 
     def to_frame(self) -> pd.DataFrame:
         """A row per run: its values, seed, scores, times, id and any error."""

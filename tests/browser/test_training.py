@@ -34,8 +34,8 @@ def test_cora_trains_live_and_is_linked(explorer, nrl_data, algorithm, longer, l
     assert int(explorer.view.get_attribute("data-live-frames")) >= before + 2
     assert explorer.score("accuracy") > least_accuracy
     assert explorer.score("purity") > 0.55
-    assert explorer.score("link_auc") > 0.8
-    expect(explorer.pane("graph")).to_have_attribute("data-links", "20")
+    assert explorer.score("link_hits") >= 10
+    expect(explorer.pane("graph")).to_have_attribute("data-links", "8")
 
     rows = explorer.lasso_left_half("embedding")
     assert 100 < len(rows) < 2600

@@ -32,8 +32,8 @@ def assert_whole(run, stored, folder):
     manifest = json.loads(stored.read(f"{folder}/record.json"))
     assert (run.scores, list(run.notes)) == (manifest["scores"], manifest["notes"])
     facts = manifest["facts"]
-    if "input_dropout" in run.parameters:  # A node network's one rate of dropout served its inputs too.
-        facts["parameters"] |= {"input_dropout": facts["parameters"]["dropout"]}
+    for name in {"input_dropout", "attention_dropout"} & run.parameters.keys():  # One rate of dropout served these too.
+        facts["parameters"][name] = facts["parameters"]["dropout"]
     assert run.record.facts.items() >= facts.items()
     for name in manifest["arrays"]:
         np.testing.assert_array_equal(run.record.arrays[name], np.load(io.BytesIO(stored.read(f"{folder}/{name}.npy"))))

@@ -5,7 +5,7 @@ import streamlit as st
 
 from dashboard.explore.findings import Findings
 from dashboard.explore.scores import figure_row
-from dashboard.explore.tabs import picking
+from dashboard.explore.tabs import picking, why
 from dashboard.shared.text import literal
 from nrl_core.base.dataset import Labels, Split
 from nrl_core.evaluation.metrics import contingency
@@ -15,12 +15,12 @@ from nrl_core.runs.request import STANDARD_FOLDS, why_not
 MOST_LISTED = 5_000
 
 
-def network_remark(findings: Findings) -> str | None:
-    """For a node network: that it learnt nothing and what to try, or else what its spectral input already gave."""
+def network_shortfall(findings: Findings) -> str | None:
+    """For a node network that learnt nothing: says so, and what to try."""
     run, session = findings.run, findings.session
     question = session.kept("MLP baseline", verdict.mlp_baseline, run)
     mlp = session.asker.answer("MLP baseline", question) if question else None
-    return verdict.shortfall(run, mlp) or verdict.spectral_credit(run)
+    return verdict.shortfall(run, mlp)
 
 
 def _confusion(findings: Findings, labels: Labels, test: np.ndarray) -> None:
@@ -49,7 +49,7 @@ def _protocol(findings: Findings, split: Split) -> str:
     if folds := facts.get("fold_accuracies"):
         each = ", ".join(f"{accuracy:.2f}" for accuracy in folds)
         text += f" The figures are means over {len(folds)} folds ({each}); the picture and the matrix show the first."
-    return text + " Click a cell to select its members."
+    return text + f" Click a cell to select its members, or one {unit} to see why it has its class."
 
 
 def _cross_validation(findings: Findings) -> None:
@@ -70,6 +70,8 @@ def show(findings: Findings) -> None:
     if labels is None or split is None or "predicted" not in run.record.arrays:
         st.caption(literal(why_not("classify", findings.data) or "This run did not classify."))
         return
+    if len(picked := findings.session.selection) == 1:
+        return why.show(findings, int(picked[0]))
     with st.container(horizontal=True, vertical_alignment="center"):
         figure_row(
             run.record,
@@ -79,10 +81,11 @@ def show(findings: Findings) -> None:
             *([] if labels.several else ["micro_f1"]),
             "precision",
             "recall",
+            unit=findings.unit,
         )
         if findings.unit == "graph" and len(labels.known) >= STANDARD_FOLDS:
             _cross_validation(findings)
-    if remark := network_remark(findings):
+    if remark := network_shortfall(findings) or verdict.spectral_credit(findings.run):
         st.markdown(literal(remark))
     _confusion(findings, labels, split.test)
     st.caption(_protocol(findings, split))

@@ -2,14 +2,15 @@
 
 import streamlit as st
 
+from dashboard.explore import edits
 from dashboard.explore.findings import Findings
-from dashboard.explore.tabs import held_out, reconstruction, suggestions
+from dashboard.explore.tabs import held_out, reconstruction, suggestions, what_if
 from dashboard.shared.text import literal
 from nrl_core.evaluation.links import DEFAULT_RANKING, RANKINGS, SCORERS, rankings
 from nrl_core.evaluation.splits import why_no_links
 from nrl_core.view.messages import LinkSet
 
-VIEWS = {"new": "New links", "held_out": "Held-out edges", "reconstruction": "Reconstruction"}
+VIEWS = {"new": "New links", "held_out": "Held-out edges", "reconstruction": "Reconstruction", edits.VIEW: "What if?"}
 SCORER_TITLES = {"": "Automatic", "cosine": "Cosine", "dot": "Dot product"}
 SCORER_TITLES |= {name: f"{name.capitalize()} classifier" for name in ("hadamard", "average", "l1", "l2")}
 
@@ -71,10 +72,12 @@ def _show(findings: Findings) -> list[LinkSet]:
     reason = why_no_links(findings.data.graph)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         view = _choose_view(findings)
-        if view != "reconstruction" and not reason:
+        if view in ("new", "held_out") and not reason:
             _choose_ranking(findings)
             if "link_scorer" in findings.run.record.facts:
                 _choose_scorer(findings)
+    if view == edits.VIEW:
+        return what_if.show(findings)
     if view == "reconstruction":
         return reconstruction.show(findings)
     if reason:

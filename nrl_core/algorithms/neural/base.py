@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, get_args
 from nrl_core.algorithms.costs import Costed
 from nrl_core.algorithms.neural import defaults
 from nrl_core.algorithms.neural.costs import NetworkCost
-from nrl_core.method import Inputs, InsideView, Step
+from nrl_core.method import Inputs, InsideView, Step, Trained
 from nrl_core.parameters import Value, choice, number
 
 if TYPE_CHECKING:
@@ -138,6 +138,24 @@ class Neural(Costed):
         """Whether the input is many values that overlap in what they say, so that dropping some loses little."""
         return self.start in ("structure", "identity") or defaults.feature_kind(graph) in ("words", "none")
 
+    def trained_input(self, trained: Trained) -> Matrix:
+        started = self.model_copy(update={"start_from": self.started_from(trained.graph, trained.inside)})
+        return started.features(trained.graph, trained.seed)
+
+    def restored(self, inputs: Inputs, trained: Trained, weights: Mapping[str, np.ndarray]) -> object | None:
+        from nrl_core.algorithms.neural.shared.restored import RestoredClassifier, RestoredNetwork
+
+        graph, features = trained.graph, self.trained_input(trained)
+        if not (isinstance(self, MessagePassing) and self.supervised):
+            return RestoredNetwork(self, inputs, features, weights)
+        reads_own = self.started_from(graph, trained.inside) not in ("structure", "identity")
+        own = (
+            graph.features.shape[1]
+            if graph.features is not None and reads_own and defaults.feature_kind(graph) != "none"
+            else 0
+        )
+        return RestoredClassifier(self, inputs, features, weights, own)
+
     def seconds(self, graph: Graph) -> float:
         return self.estimate(self, self.source(graph)).seconds()
 
@@ -156,6 +174,7 @@ class Neural(Costed):
             learning_rate=rate,
             weight_decay=decay,
             smoothing=self.weight_averaging,
+            keep_weights="start_from" in type(self).model_fields,  # it passes messages, so other edges change it
         ):
             yield replace(step, notes=notes + step.notes)
 

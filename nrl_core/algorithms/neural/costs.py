@@ -66,6 +66,19 @@ class GATCost(NetworkCost):
         return 4 * self.method.heads * (self.graph.simple.nnz + self.graph.nodes)
 
 
+class PygCost(NetworkCost):
+    """PyG's layers hold a message for each edge, and a dense `x` unless the input is projected."""
+
+    factors = Cost(time=3, memory=1.5)
+
+    def input_size(self) -> tuple[int, int]:
+        columns, given = super().input_size()
+        return columns, given if self.method.projects_input else columns * self.graph.nodes
+
+    def extra_values(self) -> float:
+        return 5 * self.width() * (self.graph.simple.nnz + self.graph.nodes)
+
+
 class SageCost(NetworkCost):
     factors = Cost(time=1.3, memory=0.9)
 

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from nrl_core.algorithms.costs import Costed
 from nrl_core.algorithms.pooling import costs
-from nrl_core.method import Departure, Inputs, Step
+from nrl_core.method import Departure, Inputs, Step, Trained
 from nrl_core.parameters import Value, choice, number
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from nrl_core.algorithms.pooling.shared.collection import Collection
     from nrl_core.algorithms.pooling.shared.layers import GraphEncoder
     from nrl_core.backends.training import Learner
@@ -102,9 +104,24 @@ class GraphNetwork(Costed):
         # A few validation graphs can favour a lucky early epoch, before the pooling has taken shape.
         warm_up = self.epochs // 3
         build = partial(self.learner, collection, inputs)
-        for step in fit(build, inputs, seed, epochs=self.epochs, learning_rate=self.learning_rate, warm_up=warm_up):
+        for step in fit(
+            build,
+            inputs,
+            seed,
+            epochs=self.epochs,
+            learning_rate=self.learning_rate,
+            warm_up=warm_up,
+            keep_weights=True,
+        ):
             notes = (*self.notes(collection, step), *collection.notes) if step.progress == 1 else ()
             yield replace(step, notes=notes + step.notes)
+
+    def restored(self, inputs: Inputs, trained: Trained, weights: Mapping[str, np.ndarray]) -> object | None:
+        from nrl_core.algorithms.pooling.shared.collection import Collection
+        from nrl_core.algorithms.pooling.shared.restored import RestoredGraphClassifier
+
+        collection = Collection(inputs.graph)
+        return RestoredGraphClassifier(partial(self.learner, collection, inputs), collection, weights)
 
     @abstractmethod
     def workload(self, graph: Graph) -> costs.Workload: ...

@@ -30,10 +30,13 @@ function setTheme(isDark) {
 for (const [channel, message] of Object.entries(channels)) post(channel, message);
 post("style", styles[0]);
 for (const [name, viewpoint] of Object.entries(viewpoints)) view[name].lookFrom(viewpoint);
-if (gallery) {
-  view.onSelect = ({ rows }) => showCards(rows);
-  showCards(view.selection);
-}
+if (gallery) showCards(view.selection);
+view.onSelect = ({ rows }) => {
+  if (gallery) showCards(rows);
+  // In a notebook, the page around this frame passes the selection on to Python.
+  const token = document.documentElement.dataset.view;
+  if (token) parent.postMessage({ nrlView: token, rows }, "*");
+};
 
 const colour = document.getElementById("colour");
 colour.append(...styles.map(({ title }) => element("option", {}, title)));

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 from nrl_core.algorithms.neural import base, costs, defaults, departures
-from nrl_core.method import Departure, Info, Inputs, Step
+from nrl_core.method import Departure, Info, Inputs, Step, Trained
 from nrl_core.parameters import Value, choice, number
 
 if TYPE_CHECKING:
+    import numpy as np
     from scipy.sparse import csr_array
 
     from nrl_core.algorithms.neural.graphsage.unsupervised import WalkContrast
@@ -122,18 +123,33 @@ class GraphSAGE(base.MessagePassing):
 
         return WalkContrast(self.network(features.shape[1], 0), features, self.operator(inputs.graph), self.negatives)
 
+    def trained_input(self, trained: Trained) -> Matrix:
+        if not self.unseen:
+            return super().trained_input(trained)
+        return self.inductive_input(trained.graph, ~trained.inside["unseen"], trained.seed)
+
+    def inductive_input(self, graph: Graph, seen: np.ndarray, seed: int) -> Matrix:
+        from nrl_core.backends.features import inductive_features
+
+        return inductive_features(self.source(graph), seen, seed, with_structure=self.start in ("both", "trial"))
+
+    def restored(self, inputs: Inputs, trained: Trained, weights: Mapping[str, np.ndarray]) -> object | None:
+        """`Inductive` holds the learner under that name."""
+        return super().restored(
+            inputs, trained, {name.removeprefix("learner."): each for name, each in weights.items()}
+        )
+
     def steps(self, inputs: Inputs, seed: int) -> Iterator[Step]:
         if not self.unseen:
             return super().steps(inputs, seed)
         from nrl_core.algorithms.neural.graphsage.inductive import Inductive, choose_seen, restricted
         from nrl_core.algorithms.neural.shared.receptive_field import Field
-        from nrl_core.backends.features import inductive_features
 
         graph = inputs.graph
         wanted = max(round(self.unseen * graph.nodes), 1)
         seen = choose_seen(inputs, wanted, seed)
         known = restricted(inputs, seen)
-        features = inductive_features(self.source(graph), seen, seed, with_structure=self.start in ("both", "trial"))
+        features = self.inductive_input(graph, seen, seed)
         unseen = graph.nodes - known.graph.nodes
         note = f"{unseen:,} of the {graph.nodes:,} nodes were embedded only after training"
         note += "." if unseen == wanted else f"; training needs the rest, so it could not be {wanted:,}."

@@ -18,7 +18,7 @@ class Layer(nn.Module):
 
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
-        self.weight = glorot(inputs, outputs)
+        self.sizes, self.weight = (inputs, outputs), glorot(inputs, outputs)
         self.bias = nn.Parameter(torch.zeros(outputs))
 
     def aggregated(self, H: Tensor, edges: Sparse, /) -> Tensor:

@@ -32,7 +32,7 @@ class Network(nn.Module):
     def __init__(self, layers: Sequence[Layer], head: Layer, stacking: Stacking) -> None:
         super().__init__()
         self.layers, self.head, self.stacking = nn.ModuleList(layers), head, stacking
-        self.skips = nn.ModuleList(Skip(*layer.weight.shape) for layer in layers if stacking.skip)
+        self.skips = nn.ModuleList(Skip(*layer.sizes) for layer in layers if stacking.skip)
         self.hops = len(layers) + (not isinstance(head, Dense))
         self.local = True  # Whether a node's output depends only on the nodes within that many hops.
 

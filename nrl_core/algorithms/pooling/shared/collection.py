@@ -49,6 +49,9 @@ class Collection:
     def batch(self, graphs: np.ndarray) -> GraphBatch:
         sizes = self.sizes[graphs]
         nodes = np.arange(sizes.sum()) + np.repeat(self.offsets[graphs] - (np.cumsum(sizes) - sizes), sizes)
+        return self.subgraphs(nodes, sizes)
+
+    def subgraphs(self, nodes: np.ndarray, sizes: np.ndarray) -> GraphBatch:
         features = self.features[nodes]
         dense = features if isinstance(features, np.ndarray) else features.toarray()
         return GraphBatch(self.adjacency[nodes][:, nodes], sizes, tensor(dense))
