@@ -23,8 +23,12 @@ from torch.nn import functional
 
 import nrl_core as nrl
 from nrl_core.base.dataset import Dataset, Split
+from nrl_core.base.options import RunOptions
 from nrl_core.datasets.catalog import entries
 from nrl_core.datasets.download import fetch
+from nrl_core.evaluation.classify import classify
+from nrl_core.runs import experiment
+from nrl_core.runs.request import Request
 
 SPLITS = {"wisconsin": 10, "texas": 10, "chameleon": 3, "minesweeper": 1}
 MODELS = ("mlp", "gcn", "gat", "graphsage", "jknet")
@@ -80,7 +84,8 @@ def peer(data: Dataset, name: str, seed: int) -> Scores:
 
 def ours(data: Dataset, name: str, seed: int) -> Scores:
     algorithm, _, skip = name.partition(" with ")
-    return nrl.run(data, algorithm, tasks=["classify"], seed=seed, **({"skip": True} if skip else {})).scores
+    request = Request.checked(data, algorithm, {"skip": bool(skip)}, RunOptions(seed=seed), ["classify"])
+    return classify(experiment.train(request), data.labels, data.split, refit=False).scores
 
 
 def cell(rows: list[dict[str, Any]]) -> str:

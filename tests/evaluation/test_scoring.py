@@ -113,12 +113,12 @@ def test_test_labels_cannot_change_a_supervised_result():
 def test_two_classes_get_the_area_under_the_roc_curve():
     random = np.random.default_rng(0)
     labels, logits = graphs.labels_of(random.random(200) < 0.2), random.standard_normal((200, 2)).astype(np.float32)
-    logits[:, 1] += labels.values
+    logits[:, 1] += 2 * labels.values
     split = splits.split_labels(labels, 0.5, 0)
     expected = oracle.roc_auc_score(labels.values[split.test], np.diff(logits)[split.test, 0])
     found = classify(Step(1, logits, class_scores=logits), labels, split, refit=False).scores
     assert found["roc_auc"] == pytest.approx(expected)
-    assert classify(Step(1, logits), labels, split, refit=True).scores["roc_auc"] > 0.6
+    assert classify(Step(1, logits), labels, split, refit=True).scores["roc_auc"] > 0.75
 
 
 def test_thousands_of_classes_are_scored_by_their_centres():

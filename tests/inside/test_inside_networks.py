@@ -7,6 +7,7 @@ import torch
 
 import nrl_core as nrl
 from nrl_core import catalog
+from nrl_core.algorithms.neural.gat import GAT
 from nrl_core.algorithms.neural.jknet.model import JumpingNetwork
 from nrl_core.algorithms.neural.shared.network import Stacking
 from nrl_core.algorithms.neural.shared.operators import normalised
@@ -60,7 +61,7 @@ def test_the_choosiest_node_has_neighbours_enough_to_show():
 
 
 def test_each_head_is_seen_to_take_one_kind_of_neighbour():
-    run = nrl.run("friends-and-rivals", "gat", tasks=[], heads=2, layers=1, start_from="features")
+    run = nrl.run("friends-and-rivals", "gat", tasks=[], heads=2, **GAT.info.demos["heads"].settings)
     (layer,) = attention_layers(run)
     own = layer.of(layer.choosiest)
     assert run.data.ids[layer.choosiest].startswith("Person") and own.dividing_column(run.data.columns) == "kind"
@@ -85,7 +86,7 @@ def test_a_sample_is_bounded_at_a_hub_and_differs_between_draws():
     operator = catalog.algorithm("graphsage").operator(graph)
     (first, second), (other, _) = (layers.sampled_hops(operator, 0, 2, 5, seed) for seed in (0, 1))
     assert len(set(first[:, 1])) == 5 and set(first[:, 1]) != set(other[:, 1])
-    assert set(second[:, 0]) == set(first[:, 1]) and np.bincount(second[:, 0]).max() <= 5
+    assert set(second[:, 0]) == {0, *first[:, 1]} and np.bincount(second[:, 0]).max() <= 5
     assert operator[second[:, 0], second[:, 1]].all()
 
 
