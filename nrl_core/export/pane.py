@@ -24,7 +24,7 @@ PIXEL = 0.78
 ROOMY_RADIUS = 4 * PIXEL
 MOST_NAMES, MOST_ARROWS, MOST_EDGES = 130, 600, 40_000
 MOST_TAGGED, MOST_RINGED, FEW_ROWS, CROWD = 3, 12, 30, 6_000
-MOST_REGIONS, LEAST_MEMBERS = 14, 3
+MOST_REGIONS, LEAST_MEMBERS, LEAST_PURITY = 14, 3, 0.42
 AREA_PER_HUB = 16_000
 MOST_SHAPES = 20_000
 """Beyond this many, an SVG holds them as an image, so that it still opens."""
@@ -213,17 +213,18 @@ class Pane:
         return unnamed
 
     def _regions(self) -> None:
-        """Each name where its cluster is thickest, unless other clusters outnumber it there."""
+        """Each name where its cluster is thickest, unless it is mixed with others there."""
         names, classes = self.outcome.colourings[0].regions, self.outcome.colourings[0].classes
         if not names or classes is None:
             return
-        everyone, middles = self._density(self.rows, 14)
+        everyone, middles = self._density(self.rows, 18)
         codes = classes[self.rows]
         counts = np.bincount(codes[codes < len(names)])
         for code in np.argsort(-counts, kind="stable")[: min(MOST_REGIONS, np.count_nonzero(counts >= LEAST_MEMBERS))]:
-            own = self._density(self.rows[codes == code], 14)[0]
+            own = self._density(self.rows[codes == code], 18)[0]
             cell = np.unravel_index(own.argmax(), own.shape)
-            if names[code] and own[cell] > 0.35 * everyone[cell]:
+            overall = counts[code] / len(codes)
+            if names[code] and own[cell] / everyone[cell] >= overall + LEAST_PURITY * (1 - overall):
                 colour = self.outcome.colourings[0].colour(self.rows[codes == code][0])
                 point = np.array([middles[0][cell[0]], middles[1][cell[1]]])
                 self.lettering.region(point, names[code], colour, 1 if len(self.rows) > MOST_NAMES else 0.04)

@@ -7,8 +7,8 @@ const SHARES = [0.8, 0.55, 0.3, 0.12];
 const MOST_SAMPLED = 6000;
 const MOST_REGIONS = 14;
 const LEAST_MEMBERS = 3;
-/** A name would mislead where its cluster is less than this share of the points. */
-const LEAST_SHARE = 0.35;
+/** A name would mislead unless its cluster's share there is this much of the way from its share overall to all. */
+const LEAST_PURITY = 0.42;
 
 function blurred(values, stride) {
   const result = new Float32Array(values.length);
@@ -70,7 +70,8 @@ export function centres({ x, y, width, height }, clusters) {
       const weights = nearness(point, rows);
       point = [x, y].map((axis) => sum(rows.map((i, at) => weights[at] * axis[i])) / sum(weights));
     }
-    const [own, all] = [rows, everyone].map((each) => sum(nearness(point, each).map((weight) => weight ** 4)));
-    return rows.length >= LEAST_MEMBERS && own > LEAST_SHARE * all ? [{ member: rows[0], point }] : [];
+    const [own, all] = [rows, everyone].map((each) => sum(nearness(point, each).map((weight) => weight ** 3)));
+    const overall = rows.length / everyone.length;
+    return rows.length >= LEAST_MEMBERS && own / all >= overall + LEAST_PURITY * (1 - overall) ? [{ member: rows[0], point }] : [];
   });
 }

@@ -105,7 +105,9 @@ export function paintPicture(context, words, frame, sets, { inMotion, isNamed, h
   // Among few nodes links go beneath them; among thousands they would be buried.
   if (isRoomy && !isFaded) paintLinks();
   context.globalAlpha = isFaded ? 0.25 : 1;
-  paint.nodes(context, screen, rising, style, radiusOf, theme, inMotion);
+  // A crowd's dots are all of the median size, and are quickest to add up in the order in which they are stored.
+  if (isCrowd) paint.nodes(context, screen, scene.rows, style, radiusOf(rising[scene.size >> 1]), theme);
+  else paint.nodes(context, screen, rising, style, radiusOf, theme, inMotion);
   if (isCrowd && !inMotion) contours(context, screen, theme);
   if (isCrowd && style.sizes) {
     const hubs = paint.firstVisible(screen, falling, MOST_HUBS).filter((row) => radiusOf(row) > Math.max(2 * radius, 1.8));
@@ -151,13 +153,15 @@ export function paintLit(context, frame, lit, sets, allRoutes) {
   if (!isRoomy) strokeRoutes(context, routes, theme);
   paintEnds(context, frame, routes);
   paint.nodes(context, screen, lit.rows, style, chosenRadius, theme);
-  const chosen = paint.firstVisible(screen, lit.rows, paint.CROWD);
+  const candidates = lit.rows.length > paint.CROWD ? ranked(scene, style).falling.filter((row) => lit.touches(row, row)) : lit.rows;
+  const chosen = paint.firstVisible(screen, candidates, paint.CROWD);
   if (lit.rows.length <= MOST_RINGED) {
     paint.rings(context, screen, chosen, (row) => chosenRadius(row) + 1.5, lit.isLink ? (routes[0]?.set.colour ?? theme.link) : theme.text, 1.8, style);
   }
 
   const neighbours = lit.rows.length <= MOST_RINGED ? paint.firstVisible(screen, lit.neighbours, 400) : [];
-  const labels = new Labels(context, screen, [...chosen, ...neighbours, ...endsOf(routes)], (row) => (lit.rows.length <= MOST_RINGED && lit.rows.includes(row) ? chosenRadius(row) + 2 : Math.max(radiusOf(row), least)), theme);
+  const outerRadius = (row) => (lit.rows.length <= MOST_RINGED && lit.rows.includes(row) ? chosenRadius(row) + 2 : Math.max(radiusOf(row), least));
+  const labels = new Labels(context, screen, [...chosen, ...neighbours, ...endsOf(routes)], outerRadius, theme);
   writeNumbers(labels, routes);
   if (!scene.named) return;
   const bySize = (rows) => rows.sort((a, b) => radiusOf(b) - radiusOf(a) || scene.degree(b) - scene.degree(a));

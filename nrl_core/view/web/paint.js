@@ -117,6 +117,12 @@ export function rings(context, screen, rows, radius, colour, width = 1.5, style 
   context.stroke();
 }
 
+export function countPlaced({ y }) {
+  let found = 0;
+  for (let i = 0; i < y.length; i++) if (!Number.isNaN(y[i])) found++;
+  return found;
+}
+
 export function countVisible(screen) {
   let found = 0;
   for (let i = 0; i < screen.x.length; i++) if (isVisible(screen, i)) found++;

@@ -196,7 +196,7 @@ export class Pane {
     this.#isRough = Boolean(screen) && isQuick;
     if (!screen) return;
     if (isMoving && scene.size > MOST_SHARP_IN_MOTION) screen.ratio = Math.min(screen.ratio, 1);
-    const placed = screen.y.reduce((sum, y) => (Number.isNaN(y) ? sum : sum + 1), 0);
+    const placed = paint.countPlaced(screen);
     if (this.late && this.landed < 1) {
       this.late.forEach((late, i) => late && (screen.y[i] = this.landed ? screen.y[i] - (1 - this.landed) * height : NaN));
     }
