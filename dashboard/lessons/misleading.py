@@ -107,8 +107,8 @@ def show_top_of_list(context: LessonContext) -> None:
     context.panels(
         LessonPanel(
             "What AUC sees",
-            "the share of hidden edges passed; AUC is the area below",
-            lines(FALSE_RATES, roc, f"Share passed of the {facts['pairs']:,} unlinked pairs", 1.03),
+            "hidden edges passed as the threshold falls; AUC is the area below",
+            lines(FALSE_RATES, roc, "Share of unlinked pairs passed", 1.03),
         ),
         LessonPanel(
             "What you would test",
@@ -160,8 +160,8 @@ LESSON = Lesson(
         Part(
             show_top_of_list,
             "AUC compares hidden edges with unlinked pairs drawn at random, and most of those are easy. You would "
-            "test only the first few pairs, a sliver at the curve's left edge. Cosine ignores degree, so it wins on "
-            "AUC and still fills that sliver with small nodes that look alike. Explore leads with the top of the list.",
+            "test only the first few pairs, a sliver at the curve's left edge. Cosine wins on AUC, but it ignores "
+            "degree and fills that sliver with small nodes that look alike. Explore leads with the top of the list.",
             r"\text{precision@}k = \tfrac{1}{k} \lvert \text{first } k \text{ pairs} \cap \text{hidden edges} \rvert",
             "Make the degrees even. Cosine keeps the better AUC, and now neither list is worth testing.",
             "Top of the list",

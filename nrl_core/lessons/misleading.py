@@ -109,7 +109,7 @@ def top_of_list(skew: float, seed: int = 0) -> Record:
         top = np.argsort(-score(pairs), kind="stable")[: LISTED[-1]]
         arrays[f"{name}_hits"] = np.array([is_hidden[top[:count]].sum() for count in LISTED])
         scores[f"{name}_degree"] = float(np.median(graph.degrees[pairs[top]]))
-    facts = {"pairs": len(pairs), "hidden": len(test.linked), "explore": Recipe("les-miserables", "node2vec").address}
+    facts = {"hidden": len(test.linked), "explore": Recipe("les-miserables", "node2vec").address}
     return Record(scores, facts, arrays)
 
 

@@ -179,7 +179,7 @@ def test_two_sides_are_only_ever_joined_to_each_other():
     seen, film = found.arrays["closest"][0, 1], found.arrays["pairs"][0, 1]
     both = len(np.intersect1d(data.graph.neighbours(seen), data.graph.neighbours(film)))
     assert seen in data.graph.neighbours(user)
-    assert f"to {data.ids[seen]}, which shares {both} neighbours with {data.ids[film]}" in table["evidence"][0]
+    assert f"Like {data.ids[seen]} ({both} neighbours in common), which {data.ids[user]} is" in table["evidence"][0]
     with pytest.raises(InputError, match="popularity"):
         run.predicted_links(ranking="adamic_adar")
 

@@ -34,7 +34,7 @@ def _evidence(data: Dataset, found: Record, row: int, shared: np.ndarray, source
     elif (closest := arrays["closest"][row, 1 - source_end]) >= 0:
         # Of the source's neighbours, the one most like the target: "because she has that film".
         in_common = _counted(int(arrays["closest_shared"][row, 1 - source_end]), "neighbour")
-        clauses.append(f"{names[source]} is linked to {names[closest]}, which shares {in_common} with {names[target]}")
+        clauses.append(f"Like {names[closest]} ({in_common} in common), which {names[source]} is linked to")
     if paths:
         clauses.append(f"{_counted(paths, 'path')} of three edges")
     if not clauses:
