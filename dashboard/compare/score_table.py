@@ -10,7 +10,7 @@ from nrl_core.base.record import Record
 from nrl_core.runs import comparison
 from nrl_core.runs.run import Run
 from nrl_core.sweeps.plan import Cell
-from nrl_core.sweeps.standing import TIME, Standing, headline_scores
+from nrl_core.sweeps.standing import TIME, Standing, choosable_scores
 from nrl_core.sweeps.text import assignments
 
 
@@ -36,7 +36,8 @@ def table(runs: Mapping[str, Run], saved: Mapping[str, Record], unlike: list[str
     """Runs in `unlike` held out other labels or edges than the first, so their scores are left out."""
     seeds = {letter: Standing(Cell({}, ()), seeds_of(run, saved)) for letter, run in runs.items()}
     alike, first = [seeds[letter] for letter in runs if letter not in unlike], next(iter(runs))
-    scores, rows = [*headline_scores(runs[first].data, alike), TIME], []
+    scores, rows = [*choosable_scores(runs[first].data, alike), TIME], []
+    scores = [name for name in scores if name != "link_precision_at_k"]  # One list's precision is all that fits.
     for letter, (marked, others) in marked_settings(runs).items():
         run, count = runs[letter], len(seeds[letter].records)
         title = escape(picks.title_of(run.record.facts))

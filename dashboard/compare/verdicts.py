@@ -51,7 +51,7 @@ def _settings_or_seeds(cells: list[Standing], score: str) -> str:
     noise, chance = standing.seed_noise(cells, score), standing.chance_of_seeds_alone(cells, score)
     means = [mean for each in cells if (mean := each.mean(score)) is not None]
     if noise is None or chance is None:
-        return "One seed each says nothing about how much seeds vary." if len(means) > 1 else ""
+        return "Each cell has only one seed." if len(means) > 1 else ""
     gap, reach = (markup.number(score, value) for value in (max(means) - min(means), noise))
     found = "the settings matter" if chance < SIGNIFICANT else "it could be just the seed"
     return f"For the {markup.in_sentence(score)} below, {found}: cells span {gap}, and seeds vary by ± {reach}."
@@ -67,8 +67,9 @@ def of_sweep(sweep: Sweep, title: str, score: str, *, is_running: bool) -> Verdi
         below = f"{_luck(found) if found.margin else ''} {_settings_or_seeds(sweep.cells, score)}".strip()
         if found.winner:
             return Verdict(f"Best{on}: ", best, f", with {figure(leader, name)}.", below)
-        close = len(found.contenders)
-        rest = f"{close} of {len(found.ranked)} are too close to call" if close > 1 else f"{best} leads with one seed"
+        close, count = len(found.contenders), len(found.ranked)
+        which = f"all {count}" if close == count > 2 else f"the top {close}"
+        rest = f"{which} are too close to call" if close > 1 else f"{best} leads with one seed"
         return Verdict("", "No clear best", f"{on}: {rest}.", below)
     if deciding is None and sum(bool(each.records) for each in sweep.cells) > 1:
         below = _settings_or_seeds(sweep.cells, score)

@@ -11,7 +11,7 @@ from nrl_core.jobs.hosting import admission
 from nrl_core.jobs.hosting.limits import LimitError, Limits
 from nrl_core.jobs.job import Job
 from nrl_core.jobs.pools import Pools
-from nrl_core.jobs.subscriptions import Presence, Subscriptions
+from nrl_core.jobs.subscriptions import Presence, SharedExecution, Subscriptions
 from nrl_core.jobs.work import QuestionWork, RunWork
 from nrl_core.runs.questions import Question
 from nrl_core.runs.request import Request, is_about
@@ -67,7 +67,7 @@ class Scheduler:
 
     def unattended(self) -> list[tuple[Request, Job[Run]]]:
         """The local user's trainings that go on after their tabs have closed."""
-        left = [shared for shared in self._trainings.under_way() if shared.execution.claim.is_unattended]
+        left = [shared for shared in self._trainings.under_way() if self._is_unattended(shared)]
         first = [each for shared in left for each in shared.waiting[:1]]
         return [(each.work.request, each.job) for each in first if isinstance(each.work, RunWork)]
 
@@ -146,10 +146,13 @@ class Scheduler:
             for key in [key for key in self._batches if not self.presence.tabs_of(key[0])]:
                 self._batches.pop(key).stop()
 
+    def _is_unattended(self, shared: SharedExecution) -> bool:
+        return not any(self.presence.is_open(each.tab) for each in shared.waiting)
+
     def _make_way_for_attended(self) -> None:
         """Further workers come once something waits behind an unattended training, and go when none is left."""
         for shared in self._trainings.under_way():
-            shared.execution.claim.is_unattended = not any(self.presence.is_open(each.tab) for each in shared.waiting)
+            shared.execution.claim.is_unattended = self._is_unattended(shared)
         waiting = (*self._trainings.waiting(), *self._questions.waiting())
         if not self.unattended():
             self.pools.trainers.set_doubled(False)

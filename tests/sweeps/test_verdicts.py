@@ -59,7 +59,7 @@ def test_a_cell_opens_a_typical_seed_names_it_and_shows_the_spread_of_what_decid
 
 def test_a_lead_that_the_seeds_could_give_names_no_winner(sweep_of):
     noisy = sweep_of([[0.828, 0.99, 0.963], [0.80, 0.85, 0.9], [0.3, 0.35, 0.4]])
-    assert "No clear best" in said(noisy) and "2 of 3 are too close" in said(noisy) and "cv-best" not in tiles(noisy)
+    assert "No clear best" in said(noisy) and "top 2 are too close" in said(noisy) and "cv-best" not in tiles(noisy)
     assert [line[-1] for line in text.summary(noisy)[1:]] == [
         "highest on validation, which may be luck",
         "too close to call",
