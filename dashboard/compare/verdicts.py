@@ -43,7 +43,8 @@ def _luck(found: Contest) -> str:
         cause = f"With {counted(found.cases, f'validation {found.unit}')}"
     else:
         cause = "With these seeds"
-    return f"{cause}, a gap of up to {found.margin:.3f} may be luck."
+    lead = ", and its lead is larger" if len(found.contenders) == 1 else ""
+    return f"{cause}, a gap of up to {found.margin:.3f} may be luck{lead}."
 
 
 def _settings_or_seeds(cells: list[Standing], score: str) -> str:
@@ -91,5 +92,5 @@ def of_methods(sweep: Sweep, found: Contest | None) -> Verdict:
         lead += ", but not clearly"
         below = f"{_luck(found) if found.margin else ''} Of the {len(close)} shaded, {quickest} is quickest."
     else:
-        below = f"{_luck(found)} Its lead is larger." if found.margin else SAME_TERMS
+        below = _luck(found) if found.margin else SAME_TERMS
     return Verdict("", method_title(found.ranked[0]), f"{lead}.", below.strip())
