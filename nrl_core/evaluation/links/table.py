@@ -53,6 +53,7 @@ def link_table(data: Dataset, found: Record) -> dict[str, np.ndarray]:
     rows = np.arange(len(pairs))
     sources, targets = pairs[rows, source_ends], pairs[rows, 1 - source_ends]
     shared = [_shared_neighbours(graph, u, v) for u, v in pairs.tolist()]
+    evidence = [_evidence(data, found, row, shared[row], end) for row, end in enumerate(source_ends.tolist())]
     columns = {"source": data.source_ids[sources], "target": data.source_ids[targets]}
     if data.names is not None:
         columns |= {"source_name": data.names[sources], "target_name": data.names[targets]}
@@ -64,5 +65,5 @@ def link_table(data: Dataset, found: Record) -> dict[str, np.ndarray]:
         "via": np.array([_some_names(names[each], MOST_NAMED, "; ") for each in shared], object),
         "l3": arrays["l3"],
         "hit_rate": arrays["hit_rates"],
-        "evidence": np.array([_evidence(data, found, row, shared[row], source_ends[row]) for row in rows], object),
+        "evidence": np.array(evidence, object),
     }
