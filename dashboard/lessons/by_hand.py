@@ -157,7 +157,7 @@ def show_layers(is_trained: bool, context: LessonContext) -> None:
     if is_trained:
         colours = [MARKS[each] for each in record.arrays["predicted"]]
         key = "".join(
-            swatch(colour, f"Predicted to side with {name}") for colour, name in zip(MARKS, LABELLED, strict=True)
+            swatch(colour, f"Predicted to have {name}'s label") for colour, name in zip(MARKS, LABELLED, strict=True)
         )
     else:
         context.figures(*_distances(record))

@@ -111,6 +111,7 @@ def test_a_clicker_gives_every_part_and_each_is_readable_on_three_screens(learne
     for lesson in lessons().values():
         for number, part in enumerate(lesson.parts, start=1):
             learner.sees(f"{lesson.number}-{number}")
+            expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
             for width, height in SCREENS:
                 page.set_viewport_size({"width": width, "height": height})
                 deadline = time.monotonic() + 20  # Charts and type follow a new size a moment later.
