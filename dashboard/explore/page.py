@@ -18,7 +18,7 @@ from dashboard.explore.opening import follow_address
 from dashboard.explore.pictures import Pictures, ask_early
 from dashboard.explore.session import Session
 from dashboard.explore.tabs import classes, export, links
-from dashboard.explore.training import PRESS_TRAIN, train_if_due
+from dashboard.explore.training import PRESS_TRAIN, train_if_due, write_address
 from dashboard.shared import lesson_place, sources
 from dashboard.shared.linked_view import feed, mount
 from dashboard.shared.text import literal
@@ -181,9 +181,4 @@ def show(session: Session) -> None:
         _body(session, data, obstacle)
     with st.sidebar:
         sidebar.train_bar(session, can_train=not obstacle)
-    if session.opened_run:
-        session.write_address(run=session.opened_run)
-    elif session.run or session.is_training:
-        session.write_address()
-    else:
-        session.write_address(trained="no")
+    write_address(session)

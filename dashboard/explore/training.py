@@ -46,7 +46,7 @@ def _is_due(session: Session, data: Dataset, request: Request) -> bool:
         session.hold(DELETED)
         return False
     # Back never starts a long training: the entry may be from one that she stopped.
-    is_under_way = session.is_training and session.job_id == request.id
+    is_under_way = session.job is not None and session.job.state == "running" and session.job_id == request.id
     is_long = "back" in arrival and not (is_under_way or _follows_settings(session, data, request))
     if (arrival.get("trained") == "no" or is_long) and not store.has_run(request):
         session.hold(PRESS_TRAIN)
@@ -71,3 +71,13 @@ def train_if_due(session: Session, data: Dataset) -> str:
     finally:
         session.train_now = False
     return ""
+
+
+def write_address(session: Session) -> None:
+    """Where no picture is on show or forming, the address says so, or a reload would start one."""
+    if session.opened_run:
+        session.write_address(run=session.opened_run)
+    elif session.run or session.is_training:
+        session.write_address()
+    else:
+        session.write_address(trained="no")

@@ -18,7 +18,7 @@ _latest: dict[str, object] = {}
 def request_of(run: Run) -> Request | None:
     """What would train the run again, if its method is here."""
     method = run.method or (catalog.algorithm(run.algorithm, run.parameters) if run.is_repeatable else None)
-    return method and Request(run.data, method, run.options, ())
+    return None if method is None else Request(run.data, method, run.options, ())
 
 
 def has_weights(run: Run) -> bool:

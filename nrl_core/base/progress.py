@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-Advance = Callable[[float], object]
+Advance = Callable[[float], None]
 
 
 @contextmanager
@@ -14,7 +14,11 @@ def progress_bar(title: str, *, disable: bool | None = None) -> Iterator[Advance
 
     layout = "{desc} {bar} {percentage:3.0f}% {elapsed}<{remaining}"
     with tqdm(total=1.0, desc=title, bar_format=layout, leave=False, disable=disable, delay=0.3, miniters=0) as bar:
-        yield lambda fraction: bar.update(min(fraction, 1) - bar.n)
+
+        def advance(fraction: float) -> None:
+            bar.update(min(fraction, 1) - bar.n)
+
+        yield advance
 
 
 @contextmanager

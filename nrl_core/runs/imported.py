@@ -67,5 +67,6 @@ def import_request(data: Dataset, source: Any, *, euclidean: bool = False) -> Im
 
 def method_title(algorithm: str) -> str:
     """What to call a saved run's algorithm, whether or not this release has it."""
-    kind = {ALGORITHM: Imported, watched.ALGORITHM: watched.Watched, **catalog.algorithms()}.get(algorithm)
+    kinds: dict[str, type[Method]] = {ALGORITHM: Imported, watched.ALGORITHM: watched.Watched}
+    kind = (kinds | catalog.algorithms()).get(algorithm)
     return kind.info.title if kind else algorithm

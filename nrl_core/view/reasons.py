@@ -54,7 +54,7 @@ def neighbourhood(data: Dataset, found: Record) -> str:
         effect = effects[place] if place < len(effects) else 0
         width, dashes = 1 + 6 * abs(effect) / max(np.abs(effects).max(), 1e-9), "7 4" if effect < 0 else "none"
         look = f'stroke="currentColor" stroke-width="{width:.1f}" stroke-dasharray="{dashes}" opacity="0.55"'
-        parts.append('<path d="M{:.0f} {:.0f}L{:.0f} {:.0f}" {}/>'.format(*start, *end, look))
+        parts.append(f'<path d="M{start[0]:.0f} {start[1]:.0f}L{end[0]:.0f} {end[1]:.0f}" {look}/>')
     classes = paint.by_labels("", data.labels, data.labels.primary[rows])
     for place, (row, (x, y)) in enumerate(zip(rows, spots, strict=True)):
         radius, name = 12 if row == node else 8, str(data.display_names[row])

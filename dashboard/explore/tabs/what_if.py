@@ -69,7 +69,8 @@ def movement_words(found: Record, by_seed: Record | None, ends: np.ndarray) -> s
     """Movement is in units of the spread of all the vectors."""
     movement = found.arrays["movement"]
     if not found.facts["retrained"]:
-        return f"The trained network ran on the edited graph, and {counted(np.count_nonzero(movement), 'node')} moved."
+        moved = counted(int(np.count_nonzero(movement)), "node")
+        return f"The trained network ran on the edited graph, and {moved} moved."
     words = f"Trained again with the same seed, the edited edges’ ends moved {movement[ends].mean():.2f}"
     words += f" and the rest {np.median(movement):.2f}"
     if by_seed is None:
