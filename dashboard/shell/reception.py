@@ -21,7 +21,7 @@ div:has(> .st-key-unattended) { position: absolute; }
   border-radius: 1.3rem; background: #1c2430; box-shadow: 0 0 0 1px #a2a8b1; }
 .st-key-unattended:not(:has(.stButton)) { display: none; }
 .st-key-unattended span, .st-key-unattended .stText { color: #fff; }
-.st-key-unattended button { color: #9cc2ff; }
+.st-key-unattended button :is(p, span) { color: #9cc2ff; text-decoration: underline; }
 </style>"""
 
 

@@ -9,6 +9,7 @@ import pytest
 import nrl_core as nrl
 from dashboard.compare import grids, methods, verdicts
 from nrl_core.base.record import Record
+from nrl_core.runs.run import Run
 from nrl_core.sweeps import plan, standing, text
 from nrl_core.sweeps.contest import contest
 from nrl_core.sweeps.result import Sweep
@@ -36,7 +37,8 @@ def sweep_of(data, monkeypatch):
             cells.append(Standing(cell, records))
         monkeypatch.setattr(standing, "standings", lambda *_: cells)
         failures = {request.id: error for request in grid.requests if error}
-        return Sweep(grid, SimpleNamespace(open_run=lambda run_id: run_id), failures)
+        store = SimpleNamespace(open_run=lambda run_id: Run(run_id, data, Record()))
+        return Sweep(grid, store, failures)
 
     return make
 
@@ -53,7 +55,7 @@ def tiles(sweep):
 def test_a_cell_opens_a_typical_seed_names_it_and_shows_the_spread_of_what_decides(sweep_of):
     sweep = sweep_of([[0.828, 0.99, 0.963], [0.5, 0.5, 0.5]])
     typical, html = sweep.plan.cells[0].requests[2].id, tiles(sweep)
-    assert sweep.best() == typical == re.search('data-open="(.+?)"', html)[1]
+    assert sweep.best().id == typical == re.search('data-open="(.+?)"', html)[1]
     assert "seed 2, the most typical of 3" in html and "0.927 ± 0.087" in html
 
 
