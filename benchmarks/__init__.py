@@ -1,5 +1,5 @@
 """Speed beside the peers. Run one with `python -m benchmarks.NAME`."""
 
-from nrl_core.backends import use_huge_pages
+from nrl_core.backends import prepare_process
 
-use_huge_pages()
+prepare_process()

@@ -19,7 +19,8 @@ from benchmarks.timing import report, timed
 from nrl_core.algorithms.pooling.diffpool import DiffPool
 from nrl_core.algorithms.pooling.shared.batch import GraphBatch
 from nrl_core.algorithms.pooling.shared.collection import Collection
-from nrl_core.backends.training import Learner, classification_loss, device
+from nrl_core.backends.device import device
+from nrl_core.backends.training import Learner, classification_loss
 from nrl_core.evaluation.splits import split_labels
 from nrl_core.method import Examples, Inputs
 

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dashboard.server.hosts import LOOPBACK, listening
+from nrl_core.backends import prepare_process
 from nrl_core.errors import InputError, NrlError
 
 FIRST_PORT = 8501
@@ -72,6 +73,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--base-path", default="", metavar="PATH", help="serve under this path, as behind a proxy")
     parser.add_argument("--limit", action="append", default=[], metavar="NAME=VALUE", help="a limit for each visitor")
     arguments = parser.parse_args(argv)
+    prepare_process()
     try:
         port = _free_port(arguments.host, arguments.port)
         if arguments.limit or "NRL_LIMITS" in os.environ:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from nrl_core import catalog
-from nrl_core.backends import use_huge_pages
+from nrl_core.backends import prepare_process
 from nrl_core.base.options import TASKS, RunOptions
 from nrl_core.base.progress import progress_bar
 from nrl_core.commands.reproduce import command as reproduce
@@ -269,7 +269,7 @@ def _warm(arguments: argparse.Namespace) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    use_huge_pages()
+    prepare_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # On Windows a pipe or a file gets the local code page, which lacks most of the world's names.
         sys.stdout.reconfigure(encoding="utf-8")

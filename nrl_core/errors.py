@@ -31,3 +31,7 @@ class StoreError(NrlError):
 
 class DamagedError(StoreError):
     """Saved files cannot be read."""
+
+
+class OutOfMemoryError(NrlError):
+    """Nothing is wrong with the input, which must therefore not be discarded as damaged."""

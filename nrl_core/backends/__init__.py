@@ -3,6 +3,9 @@
 import os
 
 
-def use_huge_pages() -> None:
-    """For processes of our own, before they import torch. Without it, a large graph's epoch is mostly page faults."""
+def prepare_process() -> None:
+    """For processes of our own, before they import torch."""
+    # Without huge pages, a large graph's epoch is mostly page faults.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    # threadpoolctl cannot limit Apple's Accelerate. Workers inherit this before they load it.
+    os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")

@@ -10,7 +10,7 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn import functional
 
-from nrl_core.backends.training import device
+from nrl_core.backends.device import device
 from nrl_core.base.graph import Matrix
 
 

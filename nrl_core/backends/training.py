@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.optim.adam import adam
 
+from nrl_core.backends.device import CPU, CUDA, choose, device, using
 from nrl_core.errors import TrainingError
 from nrl_core.method import MAX_STEPS, Examples, Inputs, Step
 
@@ -46,10 +47,6 @@ class Learner(nn.Module):
         return scores[torch.from_numpy(rows).to(scores.device)]
 
 
-def device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
 def classification_loss(scores: Tensor, targets: np.ndarray) -> Tensor:
     """Cross-entropy, or the sum of a binary cross-entropy per class where a row can have several."""
     truth = torch.from_numpy(targets).to(scores.device)
@@ -74,30 +71,52 @@ def fit(
 
     With `smoothing`, what is validated and shown is a running mean of the weights that keeps that share each epoch.
     """
-    with _reproducible(seed, 0):
-        learner = build().to(device())
-        optimiser = _Adam(list(learner.parameters()), learning_rate, weight_decay)
-    best, average = _BestEpoch(learner, inputs.validation), _Average(learner, smoothing)
-    stops = np.unique(np.linspace(0, epochs, MAX_STEPS + 1).round().astype(int)).tolist()
-    loss, stride = None, 1 + sum(inputs.graph.nodes > nodes for nodes in FEWER_STEPS_ABOVE)
-    for stage, (done, stop) in enumerate(pairwise(stops)):
-        if stage % stride == 0:
-            with _reproducible(seed, stop):
-                step = _step(learner, done / epochs, loss)
-            yield step
-        with _reproducible(seed, stop):
-            for epoch in range(done + 1, stop + 1):
-                with average.set_aside(epoch):
-                    loss = _train_epoch(learner, optimiser)
-                if epoch > warm_up:
-                    best.consider(epoch)
-    with _reproducible(seed, epochs + 1):
-        best.restore()
-        notes = (f"The result is epoch {best.epoch} of {epochs}, the best on validation labels.",) if best.epoch else ()
-        step = _step(learner, 1.0, loss, notes)
-    if keep_weights:
-        step = replace(step, weights={name: _copy(value) for name, value in learner.state_dict().items()})
-    yield replace(step, kept=best.epoch / epochs) if best.epoch else step
+
+    def steps_on(where: torch.device) -> Iterator[Step]:
+        with _reproducible(seed, 0, where):
+            learner = build().to(device())
+            optimiser = _Adam(list(learner.parameters()), learning_rate, weight_decay)
+            best, average = _BestEpoch(learner, inputs.validation), _Average(learner, smoothing)
+        stops = np.unique(np.linspace(0, epochs, MAX_STEPS + 1).round().astype(int)).tolist()
+        loss, stride = None, 1 + sum(inputs.graph.nodes > nodes for nodes in FEWER_STEPS_ABOVE)
+        for stage, (done, stop) in enumerate(pairwise(stops)):
+            if stage % stride == 0:
+                with _reproducible(seed, stop, where):
+                    step = _step(learner, done / epochs, loss)
+                yield step
+            with _reproducible(seed, stop, where):
+                for epoch in range(done + 1, stop + 1):
+                    with average.set_aside(epoch):
+                        loss = _train_epoch(learner, optimiser)
+                    if epoch > warm_up:
+                        best.consider(epoch)
+        with _reproducible(seed, epochs + 1, where):
+            best.restore()
+            notes = (
+                (f"The result is epoch {best.epoch} of {epochs}, the best on validation labels.",) if best.epoch else ()
+            )
+            step = _step(learner, 1.0, loss, notes)
+        if keep_weights:
+            step = replace(step, weights={name: _copy(value) for name, value in learner.state_dict().items()})
+        yield replace(step, kept=best.epoch / epochs) if best.epoch else step
+
+    return _with_fallback(steps_on, inputs)
+
+
+def _with_fallback(steps_on: Callable[[torch.device], Iterator[Step]], inputs: Inputs) -> Iterator[Step]:
+    """A training that outgrows the GPU starts again on the CPU, and shows nothing until it has caught up."""
+    (where, notes), reached = choose(inputs.graph), -1.0
+    if where == CUDA:
+        with suppress(torch.OutOfMemoryError):
+            for step in steps_on(CUDA):
+                reached = step.progress
+                yield step
+            return
+        torch.cuda.empty_cache()
+        notes = ("The GPU ran out of memory, so it trained on the CPU.",)
+    for step in steps_on(CPU):
+        if step.progress > reached:
+            yield replace(step, notes=step.notes + notes)
 
 
 def restored(build: Callable[[], Learner], weights: Mapping[str, np.ndarray]) -> Learner:
@@ -140,14 +159,15 @@ def trial_loss(
 
 
 @contextmanager
-def _reproducible(seed: int, stage: int) -> Iterator[None]:
+def _reproducible(seed: int, stage: int, where: torch.device = CPU) -> Iterator[None]:
     """Fix the random stream and the thread count, and give both back, so that no state spans a yield."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        with torch.random.fork_rng(), torch.enable_grad():
+        cards = [torch.cuda.current_device()] if where == CUDA else []  # asking for any opens a CUDA context
+        with using(where), torch.random.fork_rng(cards), torch.enable_grad():
             # torch.manual_seed would also format a stack trace for each kind of device that is not in use.
-            for generator in (torch.default_generator, *torch.cuda.default_generators):
+            for generator in (torch.default_generator, *(torch.cuda.default_generators[card] for card in cards)):
                 generator.manual_seed(int(np.random.SeedSequence([seed, stage]).generate_state(1)[0]))
             yield
     finally:

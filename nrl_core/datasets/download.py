@@ -57,15 +57,20 @@ def _download(title: str, remote: Remote, meter: _Meter) -> None:
     downloader = pooch.HTTPDownloader(progressbar=meter, chunk_size=CHUNK, timeout=TIMEOUT)
     try:
         pooch.retrieve(remote.url, remote.sha256, path.name, path.parent, downloader=downloader)
+        return
     except requests.HTTPError as error:
-        status = getattr(error.response, "status_code", "with an error")
-        raise DownloadError(f"{title} could not be downloaded: {host} answered {status}; try again later.") from None
+        status = getattr(error.response, "status_code", 500)
+        is_passing = status >= 500 or status in (408, 429)
+        cause = f"{host} answered {status}; " + (
+            "try again later" if is_passing else "it does not offer the file there"
+        )
+    except requests.exceptions.SSLError:
+        cause = f"the certificate of {host} was not accepted; behind a proxy, name its own in REQUESTS_CA_BUNDLE"
     except requests.RequestException:
         cause = "the download was cut off" if meter.total or meter.received else f"{host} cannot be reached"
-        raise DownloadError(f"{title} could not be downloaded: {cause}; check the connection and try again.") from None
+        cause += "; check the connection and try again"
     except ValueError:
-        raise DownloadError(
-            f"{title} could not be downloaded: {path.name} has the wrong checksum; try again."
-        ) from None
+        cause = f"{path.name} has the wrong checksum; try again"
     except OSError as error:
         raise DownloadError(f"{title} could not be saved in {path.parent}: {str(error.strerror).lower()}.") from None
+    raise DownloadError(f"{title} could not be downloaded: {cause}. To fetch it by hand, save {remote.url} as {path}")

@@ -19,7 +19,7 @@ import chardet
 
 from nrl_core.datasets.advice import advice
 from nrl_core.datasets.limits import check_limit, limit
-from nrl_core.errors import InputError, NrlError
+from nrl_core.errors import InputError, NrlError, OutOfMemoryError
 
 ENCODINGS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
 """Short lists of names are too little text to tell these from the code pages of DOS, old Macs and mainframes."""
@@ -100,6 +100,8 @@ def reading_as(name: str, kind: str) -> Iterator[None]:
         yield
     except NrlError:
         raise
+    except MemoryError:
+        raise OutOfMemoryError(f"There is not enough free memory to read {name}.") from None
     except RecursionError:
         raise InputError(f"{name} is nested too deeply to be read as {kind}.") from None
     except Exception as error:

@@ -12,7 +12,7 @@ from typing import Any
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
-from nrl_core.backends import use_huge_pages
+from nrl_core.backends import prepare_process
 from nrl_core.base import cores
 from nrl_core.base.dataset import Dataset
 from nrl_core.errors import ClusterError
@@ -42,7 +42,7 @@ def _call(version: str, function: Callable[..., Any], *arguments: Any) -> Any:
     if version != VERSION:
         raise ClusterError(f"A worker has NRL Explorer {VERSION}; install {version} there, as it is here.")
     cores.allow(lambda: 1)  # how the machine is shared out is for whoever starts its Dask workers
-    use_huge_pages()
+    prepare_process()
     plugins: Any = get_worker().plugins
     return function(*(plugins[each.plugin].data if isinstance(each, _Held) else each for each in arguments))
 

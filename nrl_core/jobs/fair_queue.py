@@ -9,7 +9,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
-import psutil
+from nrl_core.base import memory
 
 _tick = itertools.count(1).__next__
 
@@ -106,4 +106,4 @@ class FairQueue:
         """Running tasks may not have taken their memory yet. One that is alone always gets its chance."""
         if not self._running or not claim.memory:
             return True
-        return claim.memory + sum(task.claim.memory for task in self._running) <= psutil.virtual_memory().available
+        return claim.memory + sum(task.claim.memory for task in self._running) <= memory.available()

@@ -2,9 +2,8 @@
 
 from concurrent.futures import Future
 
-import psutil
-
 from nrl_core.base import cores
+from nrl_core.base.memory import available as available_memory
 from nrl_core.base.record import Record
 from nrl_core.errors import TrainingError
 from nrl_core.jobs import core_sharing, worker
@@ -27,7 +26,7 @@ def useful_workers(request: Request) -> int:
     parts = len(experiment.parts(request))
     if (parts - 1) * request.method.seconds(request.data.graph) < WORTHWHILE_SECONDS:
         return 1
-    fitting = min(psutil.virtual_memory().available, MOST_BYTES) // memory(request)
+    fitting = min(available_memory(), MOST_BYTES) // memory(request)
     return max(1, min(cores.on_machine(), parts, fitting))
 
 

@@ -18,7 +18,7 @@ import loky
 import psutil
 from tqdm import tqdm
 
-from nrl_core.backends import use_huge_pages
+from nrl_core.backends import prepare_process
 from nrl_core.jobs import core_sharing
 from nrl_core.jobs.fair_queue import Claim, FairQueue, Task
 from nrl_core.jobs.hosting.limits import LimitError
@@ -63,7 +63,7 @@ class WarmUpTask:
 def _initialise(parent: int, niceness: int, active: SharedMemory) -> None:
     """Runs in each worker. Ctrl+C is for the parent to act on, and a killed parent leaves no orphan."""
     core_sharing.share_cores(active)
-    use_huge_pages()
+    prepare_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # UMAP's progress bar would make a named semaphore, which a killed worker leaves behind.
     tqdm.set_lock(threading.RLock())

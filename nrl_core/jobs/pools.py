@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import loky
-import psutil
 
+from nrl_core.base.memory import total as total_memory
 from nrl_core.jobs.hosting.limits import MB, Limits
 from nrl_core.jobs.hosting.watchdog import Watchdog
 from nrl_core.jobs.pool import BACKGROUND, SPARE_TIME, WorkerPool, Workers, new_worker
@@ -43,7 +43,7 @@ class Pools:
         cores, long, brief = loky.cpu_count(), None, None
         trainers, background = min(max(cores, 2), MOST_TRAINERS), min(cores, MOST_BACKGROUND)
         if limits:
-            trainers, background = shared_sizes(cores, psutil.virtual_memory().total, limits)
+            trainers, background = shared_sizes(cores, total_memory(), limits)
             long, brief = Watchdog(limits.minutes, limits.memory_mb), Watchdog(QUICK_MINUTES, limits.memory_mb)
         compiler = Compiler(new_worker(SPARE_TIME))
         compiler.start()

@@ -41,7 +41,7 @@ def _gin_gaps(graph: Graph, seed: int) -> np.ndarray:
 
     from nrl_core.algorithms.pooling.gin.model import GINEncoder
     from nrl_core.algorithms.pooling.shared.batch import GraphBatch
-    from nrl_core.backends.training import device
+    from nrl_core.backends.device import device
 
     batch = GraphBatch(graph.simple, np.diff(graph.offsets), torch.ones(graph.nodes, 1, device=device()))
     with torch.random.fork_rng(), torch.no_grad():
@@ -64,7 +64,7 @@ def aggregate() -> Record:
     import torch
 
     from nrl_core.algorithms.pooling.shared.batch import GraphBatch
-    from nrl_core.backends.training import device
+    from nrl_core.backends.device import device
 
     counts = np.array(BAGS).reshape(-1, 2)
     colours = torch.eye(2, device=device())[np.concatenate([np.repeat([0, 1], each) for each in counts])]

@@ -13,7 +13,7 @@ from nrl_core.datasets.catalog import Remote, entries
 from nrl_core.datasets.download import fetch
 from nrl_core.datasets.named import load_entry
 from nrl_core.datasets.planetoid import unpickled
-from nrl_core.errors import DownloadError, InputError
+from nrl_core.errors import DownloadError, InputError, NrlError
 
 EDGES = "".join(f"{node} {node + 1}\n" for node in range(20_000)).encode()
 SHA256 = hashlib.sha256(EDGES).hexdigest()
@@ -74,10 +74,11 @@ def test_nrl_data_comes_first(server, tmp_path):
     [
         ((200, len(EDGES), EDGES[:100_000]), None, "was cut off"),
         ((200, None, EDGES + b"1 5\n"), SHA256, "wrong checksum"),
-        ((404, None, b"gone"), SHA256, "answered 404"),
+        ((404, None, b"gone"), SHA256, "answered 404; it does not offer.*save http://127.0.0.1.* as .*downloads"),
+        ((503, None, b"busy"), SHA256, "try again later"),
         ((200, None, b"<html>Sign in to the wifi</html>"), None, "was damaged"),
     ],
-    ids=["cut off", "altered", "missing", "login page"],
+    ids=["cut off", "altered", "missing", "busy", "login page"],
 )
 def test_a_failure_is_one_sentence_and_a_retry_works(server, tmp_path, reply, sha256, cause):
     server.replies.insert(0, reply)
@@ -86,6 +87,24 @@ def test_a_failure_is_one_sentence_and_a_retry_works(server, tmp_path, reply, sh
         load_entry(entry, {})
     assert not list((tmp_path / "home/downloads/Path").iterdir())
     assert load_entry(entry, {}).graph.edges == 20_000
+
+
+def test_a_certificate_failure_is_named(server):
+    entry = served_from(server.server_port)
+    plain = entry.remotes[0]
+    with pytest.raises(DownloadError, match="certificate"):
+        load_entry(replace(entry, remotes=(replace(plain, url=plain.url.replace("http:", "https:")),)), {})
+
+
+def test_running_out_of_memory_keeps_a_good_download(server, monkeypatch):
+    def exhausted(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("nrl_core.datasets.named._from_files", exhausted)
+    entry = served_from(server.server_port)
+    with pytest.raises(NrlError, match="not enough free memory"):
+        load_entry(entry, {})
+    assert entry.remotes[0].download_path.exists()
 
 
 def test_offline():

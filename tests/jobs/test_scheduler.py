@@ -2,7 +2,6 @@
 
 import gc
 import os
-import resource
 import secrets
 import time
 import weakref
@@ -292,7 +291,7 @@ def test_a_worker_out_of_memory_says_so_and_is_replaced(scheduler, pool, algorit
     assert done(scheduler.run(ANA, Request.checked(nrl.load("karate"), algorithm, tasks=())))
     request = Request.checked(nrl.load("communities", size=20_000, degree=2), algorithm, settings, tasks=())
     worker = psutil.Process(pool.submit(os.getpid).result())
-    worker.rlimit(resource.RLIMIT_AS, (worker.memory_info().vms + 25_000_000,) * 2)
+    worker.rlimit(psutil.RLIMIT_AS, (worker.memory_info().vms + 25_000_000,) * 2)
     job = scheduler.run(ANA, request)
     assert job.wait(120) and job.error.startswith("The worker ran out of memory") and not ANA.has_run(request)
     assert pool.submit(os.getpid).result() != worker.pid

@@ -10,8 +10,8 @@ import torch
 
 import nrl_core as nrl
 from nrl_core import catalog
+from nrl_core.backends.device import device
 from nrl_core.backends.sparse import tensor
-from nrl_core.backends.training import device
 from nrl_core.base.graph import Graph, as_csr
 from nrl_core.method import Examples, Inputs
 

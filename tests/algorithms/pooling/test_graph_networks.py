@@ -10,7 +10,7 @@ from scipy import sparse
 
 from nrl_core import catalog
 from nrl_core.algorithms.pooling.shared.collection import Collection
-from nrl_core.backends.training import device
+from nrl_core.backends.device import device
 from nrl_core.base.graph import as_csr
 from nrl_core.method import Examples, Inputs
 
