@@ -203,11 +203,16 @@ class MessagePassing(Neural):
         return super().notes(graph) + ((guessing,) if self.self_training and self.supervised else ())
 
     def suited_defaults(self, graph: Graph, training_labels: int) -> dict[str, Value]:
-        usual, layers = type(self)(), getattr(self, "layers", 2)
-        can_spare, compounding = self.can_spare_inputs(graph), 1 if self.skip else layers
-        return super().suited_defaults(graph, training_labels) | {
-            "weight_decay": defaults.rounded(usual.weight_decay * defaults.decay_factor(training_labels, compounding)),
-            "dropout": round((usual.dropout if can_spare else 0.5) * defaults.dropout_factor(compounding), 2),
+        usual, can_spare = type(self)(), self.can_spare_inputs(graph)
+        found = super().suited_defaults(graph, training_labels)
+        if self.skip:  # Nothing then fades with depth, so a third layer pays, and measurements need little dropout.
+            layers, rate = 1, usual.dropout if can_spare else 0.2
+            found |= {"layers": 3} if hasattr(self, "layers") else {}
+        else:
+            layers, rate = getattr(self, "layers", 2), usual.dropout if can_spare else 0.5
+        return found | {
+            "weight_decay": defaults.rounded(usual.weight_decay * defaults.decay_factor(training_labels, layers)),
+            "dropout": round(rate * defaults.dropout_factor(layers), 2),
             "input_dropout": self.dropout if can_spare else 0,
         }
 
@@ -235,7 +240,7 @@ class MessagePassing(Neural):
 
         def loss(features: Matrix) -> float:
             assert inputs.validation
-            build, epochs = partial(self.learner, inputs, features), min(trial.EPOCHS, self.epochs)
+            build, epochs = partial(self.learner, inputs, features), min(defaults.TRIAL_EPOCHS, self.epochs)
             return trial_loss(build, inputs.validation, seed, epochs, self.learning_rate, self.weight_decay)
 
         start, features = trial.best_input(inputs.graph, seed, loss)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from nrl_core.algorithms.costs import MADE_FEATURES, Cost
+from nrl_core.algorithms.neural.defaults import TRIAL_EPOCHS
 
 if TYPE_CHECKING:
     from nrl_core.base.graph import Graph
@@ -27,9 +28,16 @@ class NetworkCost:
 
     def input_size(self) -> tuple[int, int]:
         """How many columns the first layer reads, and how many values they hold."""
-        if (features := self.graph.features) is None:
-            return MADE_FEATURES, MADE_FEATURES * self.graph.nodes
-        return features.shape[1], features.size
+        features, made = self.graph.features, MADE_FEATURES if self.reads_eigenvectors() else 0
+        columns, given = (0, 0) if features is None else (features.shape[1], features.size)
+        return columns + made, given + made * self.graph.nodes
+
+    def reads_eigenvectors(self) -> bool:
+        return self.graph.features is None or self.method.start in ("both", "trial")
+
+    def skip_factor(self) -> float:
+        """Each layer then has a second product and a norm, and the last is as wide as the others."""
+        return 2 if getattr(self.method, "skip", False) else 1
 
     def extra_values(self) -> float:
         """How many values a layer computes besides a row per node, such as some for each edge."""
@@ -39,15 +47,16 @@ class NetworkCost:
         graph, width, depth = self.graph, self.width(), self.depth()
         (columns, given), entries = self.input_size(), graph.simple.nnz + graph.nodes
         layer = 4e-4 + 1e-10 * width * (entries + graph.nodes * (20 + width / 2))
-        epoch = self.factors.time * depth * layer + 5e-9 * depth * self.extra_values()
+        epoch = self.factors.time * self.skip_factor() * depth * layer + 5e-9 * depth * self.extra_values()
         epoch += width * (5e-11 * given + 3e-9 * columns)
-        eigenvectors = 1e-5 * graph.nodes + 5e-7 * entries if graph.features is None else 0
-        return self.method.epochs * epoch + eigenvectors
+        eigenvectors = 1e-5 * graph.nodes + 5e-7 * entries if self.reads_eigenvectors() else 0
+        trials = 3 * min(TRIAL_EPOCHS, self.method.epochs) if self.method.start == "trial" else 0
+        return (self.method.epochs + trials) * epoch + eigenvectors
 
     def memory(self) -> float:
         graph, width, depth = self.graph, self.width(), self.depth()
         columns, given = self.input_size()
-        hidden = self.factors.memory * graph.nodes * width * (depth + 2)
+        hidden = self.factors.memory * graph.nodes * width * (depth + 2) * self.skip_factor()
         values = 3.3 * hidden + depth * self.extra_values() + 9 * columns * width + 5 * given
         return 4 * values + 60 * graph.simple.nnz * (depth + 1) ** 0.5
 

@@ -15,6 +15,7 @@ LEAST_WORDS = 200
 FEW_VALUES = 32
 """With no more than this many values per node, the features may say less than the edges do."""
 FEW_LABELS, FEW_LAYERS = 150, 3
+TRIAL_EPOCHS = 40
 
 _kinds: WeakKeyDictionary[Graph, FeatureKind] = WeakKeyDictionary()
 

@@ -24,9 +24,9 @@ class GCN(base.MessagePassing):
     and dropout is thinned, so that a deep network still trains; and with up to 32 values per node, a trial of 40 epochs
     chooses what to start from. The page's controls and a run's parameters show the values that were used.
 
-    With skip connections each layer adds a linear map of its input and normalises its rows, and a dense layer scores
-    the classes. Self-training, off by default, adds a loss between each node's prediction under dropout and its
-    sharpened prediction without.
+    With skip connections each layer adds a linear map of its input and normalises its rows, a dense layer scores the
+    classes, and the default is three layers. Self-training, off by default, adds a loss between each node's prediction
+    under dropout and its sharpened prediction without.
     """
 
     info = Info(

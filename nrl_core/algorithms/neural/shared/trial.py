@@ -5,8 +5,6 @@ from collections.abc import Callable
 from nrl_core.backends.features import beside, scaled, structural
 from nrl_core.base.graph import Graph, Matrix
 
-EPOCHS = 40
-
 
 def best_input(graph: Graph, seed: int, validation_loss: Callable[[Matrix], float]) -> tuple[str, Matrix]:
     """The nodes' features, their spectral embedding, or both: the name and the matrix of the one that loses least."""
