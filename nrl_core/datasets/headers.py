@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +9,17 @@ import pandas as pd
 
 from nrl_core.datasets import vocabulary as known
 from nrl_core.datasets.advice import Answer, QuestionError, advice
+from nrl_core.datasets.header_signs import (
+    Rows,
+    are_units,
+    cell_count,
+    has_known_names,
+    is_mentioned,
+    is_number,
+    lacks_corner,
+    recurs,
+    tops_numbers,
+)
 from nrl_core.datasets.notes import Notes
 from nrl_core.datasets.roles.evidence import shape
 from nrl_core.datasets.table import Table, column_names
@@ -18,16 +28,6 @@ from nrl_core.errors import InputError
 
 MOST_TITLES = 20
 SAMPLE = 60
-_NUMBER = re.compile(r"[-+−]?(\d[\d., \u00a0\u202f']*|\.\d+)(e[-+]?\d+)?|-?inf", re.IGNORECASE)
-_UNIT = re.compile(
-    r"\(.*\)|\[.*\]|[-–—]+|units?:?|text|str(ing)?|chr|ids?|names?|int(eger)?|float|number", re.IGNORECASE
-)
-"""What a row of units or of types has in a column of nodes."""
-Rows = Sequence[Sequence[str]]
-
-
-def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
 
 
 def with_header(grid: Table, header: bool | None, notes: Notes, node_ids: pd.Index | None = None) -> Table:
@@ -40,12 +40,8 @@ def with_header(grid: Table, header: bool | None, notes: Notes, node_ids: pd.Ind
     top, named = _start(rows, np.diff(kept[:SAMPLE], prepend=-1) > 1, node_ids)
     # A row of units stands right above numbers, so it looks more like the header than the header does.
     above = rows[top - 1]
-    if (
-        top
-        and _has_known_names(above, rows[top + 1 :], node_ids is not None)
-        and _are_units(above, rows[top:], node_ids)
-    ):
-        top -= _width(above) > _width(rows[top])
+    if top and has_known_names(above, rows[top + 1 :], node_ids is not None) and are_units(above, rows[top:], node_ids):
+        top -= cell_count(above) > cell_count(rows[top])
     if header is not None:
         named = header
     elif node_ids is not None and not named:
@@ -54,7 +50,7 @@ def with_header(grid: Table, header: bool | None, notes: Notes, node_ids: pd.Ind
         named = _is_strange_row(grid, kept[top:], rows[top:], notes)
     notes.count_of(top, "row", f"Skipped {{}} above the table in {grid.name}.")
     body = kept[top + named :]
-    if named and _are_units(rows[top], rows[top + 1 :], node_ids):
+    if named and are_units(rows[top], rows[top + 1 :], node_ids):
         notes.append(f"Skipped the row of units under the header of {grid.name}.")
         body = body[1:]
     if len(body) > 2 and _is_total(cells, body):
@@ -64,7 +60,7 @@ def with_header(grid: Table, header: bool | None, notes: Notes, node_ids: pd.Ind
         raise InputError(f"{grid.name} has a header but no rows below it.")
     names = [name.lstrip("#% ") for name in rows[top]] if named else [""] * cells.shape[1]
     used = np.flatnonzero(filled[body].any(axis=0) | np.array(names, dtype=bool))
-    if named and len(used) > 1 and _lacks_corner(names, rows[top + 1 :], node_ids):
+    if named and len(used) > 1 and lacks_corner(names, rows[top + 1 :], node_ids):
         names = ["", *names[:-1]]
     if named and grid.ragged:
         _check_overflow(grid, body, filled[body, max(at for at, name in enumerate(["?", *names]) if name) :])
@@ -123,34 +119,8 @@ def _check_unsplit(grid: Table, lone: np.ndarray) -> None:
     for position in lone[:SAMPLE]:
         cell = max(grid.cells.iloc[position])
         parts = re.split(r"\s*[,;|\t]\s*|\s+-\s+|\s+", cell)
-        if len(parts) > 1 and (grid.cells == cell).to_numpy().sum() == 1 and grid.cells.isin(parts[:2]).any(axis=None):
-            is_known = [grid.cells.isin([part]).any(axis=None) for part in parts[:2]]
-            if all(is_known) or (
-                len(parts) == 2
-                and not grid.cells.iloc[:SAMPLE, 0]
-                .drop(grid.cells.index[position], errors="ignore")
-                .str.contains(" ")
-                .any()
-            ):
-                raise InputError(f"{grid.place(position)}: {cell[:60]!r} is not split as the other rows are.")
-
-
-def _are_units(names: Sequence[str], rows: Rows, node_ids: pd.Index | None) -> bool:
-    """Whether the first row has words above numbers, and where a node should stand, nothing or a word like "(id)"."""
-    if len(rows) < 2 or any(map(is_number, rows[0])):
-        return False
-    row, below = rows[0], rows[1:]
-    if node_ids is None:
-        keys = [names.index(end) for end in known.find_ends(names) or names[:2]]
-    else:
-        keys = [names.index([*known.find(names, known.IDS), names[0]][0])]
-    nodes, mentioned = [row[at] for at in keys if row[at]], {other[at] for other in below for at in keys}
-    if any(
-        not _UNIT.fullmatch(cell) or cell in mentioned or (node_ids is not None and cell in node_ids) for cell in nodes
-    ):
-        return False
-    is_twice = len(nodes) == 2 and nodes[0] == nodes[1]
-    return is_twice or any(cell and _are_numbers([other[at] for other in below]) for at, cell in enumerate(row))
+        if len(parts) > 1 and all(grid.cells.isin([part]).any(axis=None) for part in parts[:2]):
+            raise InputError(f"{grid.place(position)}: {cell[:60]!r} is not split as the other rows are.")
 
 
 def _is_total(cells: pd.DataFrame, body: np.ndarray) -> bool:
@@ -169,104 +139,26 @@ def _check_overflow(grid: Table, body: np.ndarray, beyond_header: np.ndarray) ->
         )
 
 
-def _width(row: Sequence[str]) -> int:
-    return sum(map(bool, row))
-
-
-def _lacks_corner(names: Sequence[str], below: Rows, node_ids: pd.Index | None = None) -> bool:
-    """R writes no heading above its row names, so the header is one cell short. So is one that omits the weights."""
-    width, firsts = _width(names), [row[0] for row in below]
-    is_short = all(names[:width]) and width < len(names) and _are_distinct(firsts)
-    if not is_short or 2 * sum(bool(row[width]) for row in below) <= len(below):
-        return False
-    if firsts == list(names[: len(firsts)]):
-        return True
-    first, second, *rest = ([row[at] for row in below] for at in range(width + 1))
-    if node_ids is not None or not rest:
-        return not (known.plain(names[0]) in known.IDS and not (node_ids is not None and node_ids.isin(second).any()))
-    kinds = [_are_numbers(column) for column in (first, second, rest[0])]
-    if len(set(kinds)) > 1:
-        return kinds[0] and not kinds[1]
-    is_counted = firsts == [str(number + 1) for number in range(len(firsts))] and len(firsts) > 3
-    return is_counted or len(set(second) & set(rest[0])) > len(set(first) & set(second))
-
-
-def _are_distinct(cells: Sequence[str]) -> bool:
-    return bool(cells) and all(cells) and len(set(cells)) == len(cells)
-
-
 def _start(rows: Rows, after_gap: np.ndarray, node_ids: pd.Index | None) -> tuple[int, bool]:
     """How many title rows there are, and whether a header follows them."""
-    widths = [_width(row) for row in rows]
+    widths = [cell_count(row) for row in rows]
     tops = range(min(len(rows), MOST_TITLES))
     sure = [top for top in tops if known.find_ends(rows[top], known.SURE_ENDS)]
     # A title such as "Calls from A to B" holds these words too, but has more of them than the header.
     top = min(sure, key=widths.__getitem__, default=-1)
-    if top == 0 or (top > 0 and not _recurs(rows[top], [row for row in rows[top:] if row != rows[top]])):
+    if top == 0 or (top > 0 and not recurs(rows[top], [row for row in rows[top:] if row != rows[top]])):
         return top, True
     for top in reversed(tops):
         row, below = rows[top], rows[top + 1 :]
         is_new_shape = widths[top] not in widths[:top]
         if widths[top] > 1 and (
-            ((is_new_shape or after_gap[top]) and _has_known_names(row, below, node_ids is not None))
-            or (is_new_shape and _tops_numbers(row, below))
+            ((is_new_shape or after_gap[top]) and has_known_names(row, below, node_ids is not None))
+            or (is_new_shape and tops_numbers(row, below))
         ):
             return top, True
     if max(widths) == 1:
         return 0, known.plain(max(rows[0])) in known.IDS
     top = next(top for top, width in enumerate(widths) if width > 1)
     if node_ids is None and len(rows) > top + 2 and widths[top] > max(widths[top + 1 :]):
-        top += not any(map(is_number, rows[top])) and not _is_mentioned(rows[top], rows[top + 1 :])
+        top += not any(map(is_number, rows[top])) and not is_mentioned(rows[top], rows[top + 1 :])
     return top, False
-
-
-def _recurs(row: Sequence[str], below: Rows) -> bool:
-    """Whether the row starts with a node that later rows mention too."""
-    return not {cell for cell in row[:2] if cell}.isdisjoint(cell for other in below for cell in other[:2])
-
-
-def _is_mentioned(row: Sequence[str], below: Rows) -> bool:
-    return not set(filter(None, row)).isdisjoint(cell for other in below for cell in other)
-
-
-def _has_known_names(row: Sequence[str], below: Rows, of_nodes: bool) -> bool:
-    if _heads_matrix(row, below) or (known.plain(row[0]) in known.IDS and not _recurs(row[:1], below)):
-        return True
-    if any(map(is_number, row)) or _recurs(row, below):
-        return False
-    if not row[0] and all(row[1:3]) and _are_distinct([other[0] for other in below]):
-        return True  # The corner above a row index.
-    if twins := known.find_twins(row):
-        stem = known.plain(twins[0])[:-1]
-        if len(stem) > 1 and not any(known.plain(cell).startswith(stem) for other in below for cell in other[:2]):
-            return True
-    return bool(
-        known.find_ends(row) or known.find(row, known.IDS if of_nodes else ("weight", "label", "class", "type"))
-    )
-
-
-def _tops_numbers(row: Sequence[str], below: Rows) -> bool:
-    """Text above a column of numbers, or the `,0,1,2` with which pandas heads unnamed columns."""
-    if any(map(is_number, row)):
-        if list(filter(None, row)) != list(map(str, range(_width(row)))) or not below:
-            return False
-        return all(other[0] for other in below) if not row[0] else not any(is_number(other[0]) for other in below)
-    columns = ([other[at] for other in below] for at, cell in enumerate(row) if cell and not re.fullmatch(DATE, cell))
-    return not _recurs(row, below) and any(map(_are_numbers, columns))
-
-
-def _are_numbers(cells: Sequence[str]) -> bool:
-    numeric = [is_number(cell) or bool(re.fullmatch(DATE, cell)) for cell in cells if cell]
-    return bool(numeric) and numeric[0] and sum(numeric) >= 0.75 * len(numeric)
-
-
-def _heads_matrix(row: Sequence[str], below: Rows) -> bool:
-    """Whether the row lists the names that start the rows below."""
-    firsts = {other[0] for other in below}
-    if len(firsts) < max(len(below), 2):
-        return False
-    if is_number(row[0]):
-        return False
-    if not row[0]:
-        return 2 * len(firsts.intersection(row)) > len(firsts)
-    return firsts <= set(row[1:]) or (_lacks_corner(row, below) and firsts <= set(row))

@@ -38,8 +38,8 @@ def _edges(content: Content, options: ReadOptions, direction: str) -> str:
         return f"a matrix of {direction} edges"
     if content.nodes is not None:
         return f"{direction} edges"
-    target = "each node listed beside it" if options.read_as == "lists" else options.target_column
-    return f"{direction} edges from {options.source_column} to {target}"
+    target = "each node listed beside it" if options.read_as == "lists" else f"“{options.target_column}”"
+    return f"{direction} edges from “{options.source_column}” to {target}"
 
 
 def _weight(content: Content, options: ReadOptions, data: Dataset) -> str:

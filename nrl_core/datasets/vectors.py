@@ -11,7 +11,7 @@ from nrl_core.datasets import vocabulary as known
 from nrl_core.datasets.files import open_file
 from nrl_core.datasets.formats.detect import node_table
 from nrl_core.datasets.formats.matrices import as_features, read_npy
-from nrl_core.datasets.headers import is_number
+from nrl_core.datasets.header_signs import is_number
 from nrl_core.datasets.nodes import keyed
 from nrl_core.datasets.notes import Notes
 from nrl_core.datasets.options import ReadOptions

@@ -35,11 +35,10 @@ TOTALS = _words("total totals grandtotal sum")
 DRAWING = _words("x y z r g b a w h size color colour fill shape width height index vx vy fx fy")
 """Attributes that a graph editor adds. Colours often repeat the class, so they must not become features."""
 BOOKKEEPING = _words("selected bipartite")
-RESULTS = _words(
-    "predictedlabel predictedclass split cluster degree x y z mapx mapy mapz layoutx layouty pagerank betweenness "
-    "outlierscore community side"
-)
+OWN_RESULTS = _words("predictedlabel predictedclass mapx mapy mapz layoutx layouty outlierscore")
 """What our exports add to a node table. A trained model has seen the labels, so none of it may become an input."""
+RESULTS = _words("split cluster degree x y z pagerank betweenness community side")
+"""These too, but they are ours only beside one of the above."""
 KINDS = (
     _words(
         "user person people customer client member author actor student employee friend manager patient player woman "

@@ -12,7 +12,7 @@ from nrl_core.datasets.catalog import entries
 from nrl_core.runs.request import why_not
 from nrl_core.runs.run import Run
 
-SWITCHES = ("seed", "split_seed", "labelled_share", "folds", "link_scorer")
+SWITCHES = ("seed", "split_seed", "labelled_share", "folds", "link_scorer", "hold_out")
 MOST_LINE_LETTERS = 60
 
 

@@ -66,6 +66,10 @@ def question(typed):
         ),
         ('paper,authors\nP1,"Ana; Bo"\nP2,"Ana; Di"', "Ana-P1 Bo-P1 Ana-P2 Di-P2"),
         ('paper,author\nP1,"Doe, J."\nP2,"Roe, J."', "Doe,_J.-P1 P2-Roe,_J."),
+        ("Ana Li,Bo Chen\nBo Chen,Cy\nCy", "Ana_Li-Bo_Chen Bo_Chen-Cy"),
+        ("Ana: Bo, Cy\nBo: Cy\nCy: Di, Ed", "Ana-Bo Ana-Cy Bo-Cy Cy-Di Cy-Ed"),
+        ("name,friends\nAna,\"['Bo', 'Cy']\"\nBo,['Cy']\nCy,[]", "Ana-Bo Ana-Cy Bo-Cy"),
+        ("1::7::5\n2::7::3", "1-7 2-7"),
         ("Ana Li - Bo Chen", "Ana_Li-Bo_Chen"),
         ("Ana Li -> Bo Chen\nBo Chen -> Cy", "Ana_Li-Bo_Chen Bo_Chen-Cy"),
     ],
@@ -86,7 +90,7 @@ def test_ends_far_apart_in_a_large_table(typed):
     rng = np.random.default_rng(0)
     ends = rng.integers(0, 20_000, (30_000, 2))
     frame = pd.DataFrame({"p": rng.integers(1, 9, len(ends)), "q": ends[:, 0], "r": ends[:, 1]})
-    assert "from q to r" in typed(frame.to_csv()).how_read
+    assert "from “q” to “r”" in typed(frame.to_csv()).how_read
 
 
 def test_a_question_offers_each_reading_and_names_the_option_for_each_front(question):
@@ -95,6 +99,11 @@ def test_a_question_offers_each_reading_and_names_the_option_for_each_front(ques
     assert "--data-set source_column=p --data-set target_column=q" in for_shell(str(asked))
     assert "“Source: p” “Target: q”" in for_page(str(asked))
     assert pickle.loads(pickle.dumps(asked)).answers == asked.answers
+
+
+@pytest.mark.parametrize("text", ["id,age,team\n1,30,a\n2,41,b\n3,25,a", "name,age,height\nAna,30,170\nBo,41,180"])
+def test_a_node_table_alone_is_not_read_as_edges(refusal, text):
+    assert "looks like a table of nodes" in refusal(text)
 
 
 def test_a_pasted_row_with_another_separator_is_named(refusal):
@@ -152,6 +161,8 @@ def test_edges_on_two_sheets_are_a_choice(typed, question):
     answers = question(content, "a.xlsx").answers
     assert [typed(content, "a.xlsx", **answer.options).graph.edges for answer in answers] == [5, 3, 2]
     assert read(File("a.xlsx", content)).sheets == ("2023", "2024")
+    short = workbook(**{"2023": TRIANGLE[:3], "2024": [["who", "whom"], ["Ana", "Cy"], ["Cy", "Di"]]})
+    assert typed(short, "a.xlsx", sheet=2024).ids.tolist() == ["Ana", "Cy", "Di"]
     assert typed(content, "a.xlsx", sheet=2024, node_sheet="none").graph.edges == 2
 
 
@@ -165,6 +176,6 @@ def test_the_sentence_names_every_role():
     edges = File("calls.csv", b"when,from,to,minutes\n2024-01-05,Ana,Bo,3\n2024-01-06,Bo,Cy,9")
     nodes = File("people.csv", "who,team,age\nAna,Süd,30\nBo,Süd,41\nCy,Nord,25".encode("utf-16"))
     assert read(edges, nodes, ReadOptions(directed=True)).result().how_read == (
-        "Read calls.csv (UTF-8) as directed edges from from to to, weighted by minutes, timed by when; "
+        "Read calls.csv (UTF-8) as directed edges from “from” to “to”, weighted by minutes, timed by when; "
         "people.csv (UTF-16), matched by who, gives the label team and the feature age."
     )

@@ -26,6 +26,8 @@ HEAD = 1 << 19
 _COMMENT = re.compile(r"^[#%]+(?:[ \t].*)?$", re.MULTILINE)
 _ANY_MARKED_LINE = re.compile(r"^[#%].*$", re.MULTILINE)
 _DASH = re.compile(r" +(?:--?|[–—→↔]|<?--?>) +")
+_OWNER = re.compile(r'^([^:,;|"\t\n]+):(?: +|$)', re.MULTILINE)
+"""The start of a line such as `Ana: Bo, Cy`."""
 _KONECT = re.compile(r"\s*%\s*(sym|asym|bip)\b[ \t]*(\w*)")
 _ATTRIBUTES = re.compile(r"(?<=[ \t,])\{(?:'.*)?\}[ \t]*$", re.MULTILINE)
 _WEIGHT_ATTRIBUTE = re.compile(r"'weight': (?:np\.\w+\()?'?([^,})']+)")
@@ -53,6 +55,8 @@ def read_grid(file: File, separator: str | None, notes: Notes) -> tuple[Table, s
         split_by = "\t" if is_word2vec else separator
         if split_by == " " and all(len(_DASH.findall(line)) == 1 for line in sample):
             text, split_by = _DASH.sub("\t", text), "\t"
+        elif all(re.match(r"\w+::\w", line) for line in sample):  # As the larger MovieLens files are.
+            text = text.replace("::", split_by)
         is_quoted = not is_word2vec and not _has_stray_quotes(text, split_by)
         if is_quoted and _quotes_all_words(sample, split_by):
             text = re.sub(
@@ -80,6 +84,8 @@ def _table_text(file: File, notes: Notes) -> str:
     text = _without_comments(file.text, file.name, notes)
     if text.lstrip().startswith("```"):  # Pasted with its Markdown fence.
         text = re.sub(r"(?m)^```\w*$", "", text)
+    if all(map(_OWNER.match, _sample(text))):
+        text = _OWNER.sub(r"\1," if "," in text else r"\1 ", text)
     if _ATTRIBUTES.search(text, 0, 2000):
         text = _ATTRIBUTES.sub(lambda found: "".join(_WEIGHT_ATTRIBUTE.findall(found[0])[:1]), text)
     return text
@@ -196,11 +202,10 @@ def _separator(lines: list[str]) -> str:
 
 
 def _is_cut(row: list[str], separator: str) -> bool:
-    """Whether the row was split inside another separator's quotes, or at the space that follows another separator."""
+    """Whether the row was split inside another separator's quotes, or at spaces within cells that another separates."""
     if len(row) < 2:
         return False
-    if separator == " " and any(cell.endswith((",", ";")) for cell in row[:-1]):
+    if separator == " " and re.search(r"[,;] |[^\W\d][,;][^\W\d]", " ".join(row)):
         return True
-    return any(cell.count('"') == 1 and re.search(r'[,;|\t]"[^"]', cell) for cell in row[:-1]) and '"' in "".join(
-        row[1:]
-    )
+    is_opened = any(cell.count('"') == 1 and re.search(r'[,;|\t]"[^"]', cell) for cell in row[:-1])
+    return is_opened and '"' in "".join(row[1:])

@@ -48,6 +48,7 @@ OTHER_FORMATS = {
     r"\s*dl[\s,]+n\s*=": "UCINET DL",
     r"(c( .*)?\n)*p [a-z]+ \d+ \d+": "DIMACS",
     r"\s*nodedef>": "GDF",
+    r"(# \S+\n([^#\s]\S*( [\d.e+-]+)?\n)+){4}": "Large Graph Layout",
 }
 BY_SUFFIX = {
     ".sif": line_graphs.read_sif,

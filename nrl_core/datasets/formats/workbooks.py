@@ -65,10 +65,13 @@ class Workbook:
 
     def node_sheet(self, ids: pd.Index, taken: list[str]) -> str:
         """The sheet with a column that best names these nodes, a row each."""
-        matches = {}
+        matches, read = {}, [table.columns for table in (first_look(self.grids[title]) for title in taken) if table]
         for title in [title for title in self.grids if title not in taken]:
             table = first_look(self.grids[title], ids)
-            if table is not None and len(table.columns) > 1:
+            # More edges can look like a row for each node, but not under the same headings, or as named ends.
+            if table is not None and len(table.columns) > 1 and edge_likeness(table) < 2:
+                if table.has_header and table.columns in read:
+                    continue
                 matches[title] = _match(table, ids)
         return max((title for title in matches if matches[title] > 0), key=matches.__getitem__, default=NO_COLUMN)
 

@@ -84,8 +84,9 @@ def _may_be_period(column: Column) -> bool:
 
 def _best(table: Table, pairs: list[Pair], given: str) -> tuple[str, str]:
     best = pairs[0]
-    if not given and not best.overlap and _describes_nodes(table):
-        raise InputError(f"{table.name} looks like a table of nodes; give it together with a table of edges.")
+    if not given and _describes_nodes(table, best):
+        question = f"{table.name} looks like a table of nodes; give it together with a table of edges."
+        raise QuestionError(question, (best.answer(),))
     if "weight" in map(known.plain, best.names):
         raise InputError(f"{table.name} has weights but only one column of nodes; an edge needs two.")
     # A header could have named the ends, so under one, position settles nothing between two pairs that share ids.
@@ -102,9 +103,14 @@ def _best(table: Table, pairs: list[Pair], given: str) -> tuple[str, str]:
     return best.names
 
 
-def _describes_nodes(table: Table) -> bool:
-    first, second = table.columns[:2]
-    return known.plain(first) in known.IDS and known.plain(second) in known.NAMES + known.CLASSES
+def _describes_nodes(table: Table, best: Pair) -> bool:
+    """A row for each id or name, and no two columns that share ids or are headed as ends."""
+    keys = columns_of(table, known.find(table.columns, known.IDS))
+    if best.overlap or not any(key.is_unique for key in keys):
+        return False
+    headings = best.source.heading, best.target.heading
+    are_things = all(known.kind(heading) is not None or known.plain(heading).endswith("id") for heading in headings)
+    return not (known.are_ends(*headings) or (are_things and not known.find(headings, known.IDS)))
 
 
 def _same_graph(one: Pair, other: Pair) -> bool:

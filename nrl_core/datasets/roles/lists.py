@@ -16,6 +16,10 @@ from nrl_core.datasets.table import Table
 from nrl_core.errors import InputError
 
 LIST_MARKS = ";|,"
+BRACKETS = "[ ]"
+"""Stands for a mark where the cells are Python or JSON lists."""
+_ITEM = r"\d+|'[^']*'|\"[^\"]*\""
+_BRACKETED = rf"\[(({_ITEM})(, ?({_ITEM}))*)?\]"
 _ANSWERS = (
     Answer("An edge to each one listed", {"read_as": "lists"}),
     Answer("One edge in each row", {"read_as": "edges"}),
@@ -79,6 +83,8 @@ def list_layout(table: Table) -> Layout:
 def list_mark(table: Table, source: str, target: str) -> str:
     """What separates several ids in the target's cells, if anything does. Listed ids turn up in other cells too."""
     owner, column = columns_of(table, (source, target))
+    if column.values and all(re.fullmatch(_BRACKETED, cell) for cell in column.values):
+        return BRACKETS
     for mark in LIST_MARKS if column.form == "text" else ():
         lists = [[part.strip() for part in cell.split(mark)] for cell in column.values if mark in cell]
         if not lists or not all(map(all, lists)) or any(mark in cell for cell in owner.values):
@@ -107,15 +113,20 @@ def cell_layout(table: Table, source: str, target: str, notes: Notes) -> Layout:
 def unfolded(table: Table, source: str, targets: list[str], notes: Notes) -> Table:
     """A row for each neighbour, under the first target's heading. A node with none keeps one row."""
     cells = pd.concat([table.text(target) for target in targets]).sort_index(kind="stable")
-    sample = cells.iloc[:4000]
-    marks = [mark for mark in LIST_MARKS if sample.str.contains(mark, regex=False).any()]
-    mark = marks[0] if marks and len(targets) == 1 else list_mark(table, source, targets[0])
-    if mark:
+    mark = list_mark(table, source, targets[0])
+    if not mark and len(targets) == 1:
+        mark = next((mark for mark in LIST_MARKS if cells.str.contains(mark, regex=False).any()), "")
+    if mark == BRACKETS:
+        cells = cells.str.findall(_ITEM).explode().fillna("").astype("str").str.strip("'\"")
+    elif mark:
         cells = cells.str.split(mark, regex=False).explode().astype("str").str.strip()
     has_any = (cells != "").groupby(level=0).transform("any")
     cells = cells[(cells != "") | (~has_any & ~cells.index.duplicated())]
     where = f"{targets[0]}, split at “{mark}”" if len(targets) == 1 and mark else ", ".join(targets[:6])
-    notes.append(f"Linked each {source} to every node under {where}{' and so on' if len(targets) > 6 else ''}.")
+    if table.has_header:
+        notes.append(f"Linked each {source} to every node under {where}{' and so on' if len(targets) > 6 else ''}.")
+    else:
+        notes.append("Linked the first node of each row to every other.")
     rows = table.cells.drop(columns=targets[1:]).loc[cells.index]
     return replace(table, cells=rows.assign(**{targets[0]: cells.array}))
 

@@ -93,12 +93,11 @@ def choose_node_columns(table: Table, options: ReadOptions, drawn: bool) -> Read
 def _added_by_tools(columns: list[str], drawn: bool) -> list[str]:
     """Columns that describe a drawing or a result, not the nodes. They stay to colour by."""
     plain = set(map(known.plain, columns))
-    added = known.find(columns, known.BOOKKEEPING)
+    added = known.find(columns, known.BOOKKEEPING) + [name for name in columns if name.startswith("selection: ")]
     if drawn:
         added += [name for name in known.find(columns, known.DRAWING) if "x" in plain or known.plain(name) != "y"]
-    signs = {"mapx", "layoutx", "predictedlabel", "outlierscore"}
-    if "degree" in plain and (plain & signs or {"id", "x", "y"} <= plain):
-        added += known.find(columns, known.RESULTS) + [name for name in columns if name.startswith("selection: ")]
+    if plain & set(known.OWN_RESULTS) or {"id", "degree", "x", "y"} <= plain:
+        added += known.find(columns, known.OWN_RESULTS + known.RESULTS)
     return added
 
 
