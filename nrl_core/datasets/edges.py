@@ -32,11 +32,12 @@ class Ends:
 
     def two_sided(self) -> "Ends":
         """With sources and targets as different nodes, each id marked with its side. The sources come first."""
-        ids, codes = [], np.empty_like(self.codes)
+        ids: list[pd.Index] = []
+        codes = np.empty_like(self.codes)
         for side, listed in enumerate(self.codes):
             used = np.flatnonzero(np.bincount(listed[listed >= 0], minlength=len(self.ids)))
             position = np.full(len(self.ids) + 1, -1)
-            position[used] = sum(map(len, ids)) + np.arange(len(used))
+            position[used] = sum(len(each) for each in ids) + np.arange(len(used))
             codes[side] = position[listed]
             ids.append(marked(self.ids[used], side))
         return Ends(ids[0].append(ids[1]), codes)

@@ -49,6 +49,8 @@ def has_known_names(row: Sequence[str], below: Rows, of_nodes: bool) -> bool:
         return False
     if not row[0] and all(row[1:3]) and _are_distinct([other[0] for other in below]):
         return True  # The corner above a row index.
+    if not below and all(known.kind(cell) is not None and known.is_id(cell) for cell in row[:2]):
+        return True
     if twins := known.find_twins(row):
         stem = known.plain(twins[0])[:-1]
         if len(stem) > 1 and not any(known.plain(cell).startswith(stem) for other in below for cell in other[:2]):
@@ -73,7 +75,7 @@ def _heads_matrix(row: Sequence[str], below: Rows) -> bool:
     firsts = {other[0] for other in below}
     if len(firsts) < max(len(below), 2):
         return False
-    if is_number(row[0]):
+    if is_number(row[0]) or not any(is_number(cell) for other in below for cell in other[1:]):
         return False
     if not row[0]:
         return 2 * len(firsts.intersection(row)) > len(firsts)

@@ -116,7 +116,7 @@ def test_mutag_is_mostly_carbon():
 
 @pytest.mark.parametrize("name", GENERATED)
 def test_every_slider_works_at_both_ends(name):
-    noisy = {"noise": 0.1} if name != "communities" else {}
+    noisy = {"noise": 0.1} if "noise" in entries()[name].options.declared() else {}
     for slider in entries()[name].options.declared().values():
         low, high = (load(name, **noisy | {slider.name: end}) for end in (slider.low, slider.high))
         assert low.digest != high.digest

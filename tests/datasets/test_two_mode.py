@@ -106,12 +106,17 @@ def test_the_sides_of_a_graph_file(typed, refusal):
     [
         ("1970-01-09 1970-01-03T00:00:00Z 1970-01-05", [2, 4]),
         ("09/01/1970 03/01/1970 25/01/1970", [2, 24]),
+        ("9-Jan-1970 3-Jan-1970 25-Jan-1970", [2, 24]),
         ("1/9/1970 1/3/1970 1/25/1970", [2, 24]),
     ],
 )
 def test_an_edge_has_the_time_of_its_first_row(typed, cells, days):
-    data = typed("from,to,on\na,b,{}\nb,a,{}\nb,c,{}".format(*cells.split()))
+    data = typed("from,to,date\na,b,{}\nb,a,{}\nb,c,{}".format(*cells.split()))
     assert (data.edge_times / 86_400).tolist() == days
+
+
+def test_a_slip_among_the_ratings_is_named(refusal):
+    assert "row 5: the weight '#DIV/0!'" in refusal(RATINGS + "\n2,2,#DIV/0!,964982224")
 
 
 def test_a_time_that_is_none_is_named(refusal):

@@ -48,9 +48,12 @@ def _note_unknown_direction(unused: list[Column], notes: Notes) -> None:
 def _time(table: Table, others: list[Column], ends: tuple[str, str], notes: Notes) -> str:
     def is_time(column: Column) -> bool:
         # A day or a month alone, or the time that a trip took, does not say which edge came first.
-        is_moment = column.is_time and known.plain(column.heading) not in ("day", "month")
-        is_moment &= column.form == "date" or column.is_epoch or known.plain(column.heading) in known.TIMES
-        return is_moment or (not column.heading and (column.is_epoch or (column.is_clock and _precedes(column, ends))))
+        name = known.plain(column.heading)
+        if column.form == "date" or (name in known.TIMES and name not in ("day", "month")):
+            return True
+        if column.heading:
+            return column.is_time and column.is_epoch
+        return column.is_epoch or (column.is_clock and _precedes(column, ends))
 
     times = (column.name for column in others if is_time(column) and len(column.values) > 1)
     return next((name for name in times if not as_times(table, name)[1].any()), NO_COLUMN)
@@ -64,7 +67,7 @@ def _precedes(column: Column, ends: tuple[str, str]) -> bool:
 def _weight(table: Table, others: list[Column], ends: tuple[str, str], notes: Notes) -> str:
     by_name = {column.name: column for column in others}
     for name in known.find(by_name, known.WEIGHTS):
-        if "weight" in known.plain(name) or (len(by_name[name].numbers) and table.is_numeric(name)):
+        if "weight" in known.plain(name) or table.is_numeric(name) or table.stray_word(name):
             return name
     # Unnamed columns count only behind the ends, and a column that numbers the rows nowhere.
     others = [each for each in others if not each.is_serial and (each.heading or not _precedes(each, ends))]

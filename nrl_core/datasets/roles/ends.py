@@ -4,6 +4,7 @@ Every pair of columns gets points, which add up like log odds. The values give m
 seldom meet in one row, and make many different pairs. Headings and position give the rest.
 """
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
@@ -106,7 +107,8 @@ def _best(table: Table, pairs: list[Pair], given: str) -> tuple[str, str]:
 def _describes_nodes(table: Table, best: Pair) -> bool:
     """A row for each id or name, and no two columns that share ids or are headed as ends."""
     keys = columns_of(table, known.find(table.columns, known.IDS))
-    if best.overlap or not any(key.is_unique for key in keys):
+    listed = {part.strip("[]'\" ") for cell in best.target.values for part in re.split("[;|,]", cell)}
+    if best.overlap or listed & best.source.values or not any(key.is_unique for key in keys):
         return False
     headings = best.source.heading, best.target.heading
     are_things = all(known.kind(heading) is not None or known.plain(heading).endswith("id") for heading in headings)
@@ -160,7 +162,7 @@ def _column_points(column: Column) -> float:
     points: float = _FORM_POINTS[column.form]
     if column.is_row_index:
         points -= 6 if column.form == "whole" else 0.5
-    if column.is_time or (len(column.numbers) and known.plain(column.heading) in known.WEIGHTS):
+    if column.is_time or known.plain(column.heading) in known.WEIGHTS:
         points -= 3
     if column.is_clock or known.plain(column.heading) in known.EDGE_CLASSES:
         points -= 1.5
@@ -193,7 +195,7 @@ def _value_points(first: Column, second: Column, overlap: float) -> float:
     # A handful of values, such as yes and no or 1 to 5, is shared by columns that have nothing to do with each other.
     shared = overlap * sqrt(len(first.values) * len(second.values))
     surprise = log(1 + shared) / log(1 + min(len(rows), 30)) if shared < min(len(rows), 30) else 1
-    if "text" in (first.form, second.form):
+    if first.form == second.form == "text":
         points += 2 + (2 + 2 * overlap) * surprise
     else:
         points += 4 * sqrt(overlap) * surprise

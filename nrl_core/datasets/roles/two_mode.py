@@ -29,7 +29,7 @@ def is_two_mode(table: Table, source: str, target: str, ends: Ends, notes: Notes
         return False
     are_numbers = first.form == second.form == "whole"
     if alike is False:
-        return are_numbers or shared <= MOST_NAMESAKES * min(sizes)
+        return bool(are_numbers or shared <= MOST_NAMESAKES * min(sizes))
     if not shared:
         # Stars and two-level hierarchies have ends that never meet too, but one of their columns never repeats.
         has_cycles = codes.shape[1] >= sum(sizes) and min(sizes) > 1
