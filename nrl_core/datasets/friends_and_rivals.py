@@ -7,6 +7,7 @@ from nrl_core.base.dataset import UNLABELLED, Dataset, Labels
 from nrl_core.base.graph import Graph
 from nrl_core.datasets.edges import simple_adjacency
 from nrl_core.datasets.sliders import FriendsAndRivals
+from nrl_core.datasets.table import numbered_ids
 
 TASTES = ("Art", "Music", "Sport", "Travel")
 KINDS = ("Person", "Friend", "Rival")
@@ -28,12 +29,13 @@ def friends_and_rivals(card: Card, settings: FriendsAndRivals) -> Dataset:
     friends, rivals = (first + rng.random((people, pool)).argsort()[:, :EACH] for first in (people, people + pool))
     liking = features[friends, 1:].mean(axis=1) - features[rivals, 1:].mean(axis=1)
     pairs = np.column_stack([np.repeat(np.arange(people), 2 * EACH), np.hstack([friends, rivals]).ravel()])
-    ids = [f"{name} {number + 1}" for kind, name in enumerate(KINDS) for number in range((kinds == kind).sum())]
+    names = [f"{name} {number + 1}" for kind, name in enumerate(KINDS) for number in range((kinds == kind).sum())]
     return Dataset(
         Graph(simple_adjacency(pairs, len(kinds)), features=features),
-        np.array(ids, dtype=object),
+        numbered_ids(len(kinds)),
         card,
         Labels(TASTES, np.append(liking.argmax(axis=1), np.full(2 * pool, UNLABELLED))),
+        names=np.array(names, dtype=object),
         columns={"kind": Labels(KINDS, kinds)},
         feature_names=("Friend or rival", *TASTES),
     )
