@@ -110,7 +110,7 @@ def _dataset(content: Content, node_source: Any, reading: Reading) -> Dataset:
         raise InputError(f"{content.name} has no nodes.")
     if nodes.table is not None:
         reading.node_preview = _preview(nodes.table.filled_rows())
-        drawn = node_source is None and nodes.table.unit == "node"
+        drawn = content.nodes.columns if content.nodes and content.nodes.unit == "node" else []
         reading.options = choose_node_columns(nodes.table, reading.options.filled(id_column="id"), drawn)
     elif {column.lower() for column in (reading.options.label or "", *(reading.options.features or ()))} - {"", "none"}:
         raise InputError(f"{content.name} lists only edges; labels and features need a node table.")

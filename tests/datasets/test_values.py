@@ -171,3 +171,18 @@ def test_pajek_relations_and_partitions(typed, classes):
     data = typed(network + "*Partition year\n*Vertices 4\n1\n1\n2\n2\n*Vector age\n*Vertices 4\n7\n8\n9\n7.5")
     assert [data.edge_labels.names[code] for code in data.edge_labels.values] == ["likes", "2"]
     assert (classes(data), data.feature_names) == ({"1": "1", "2": "1", "3": "2", "4": "2"}, ("age",))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<gexf><graph><node id="1"><position x="1" y="2"/></node><node id="2"><position x="3" y="4"/></node>'
+        "</graph></gexf>",
+        "graph [ node [ id 1 graphics [ x 1 y 2 w 9 ] ] node [ id 2 graphics [ x 3 y 4 ] ] ]",
+        '*Vertices 2\n1 "1" 1 2\n2 "2" 3 4 ellipse',
+    ],
+)
+@pytest.mark.parametrize("nodes", [None, "id,class\n1,p\n2,q"])
+def test_a_drawing_gives_columns_but_no_features(typed, text, nodes):
+    data = typed(text, nodes=nodes)
+    assert (data.columns["x"].tolist(), data.columns["y"].tolist(), data.graph.features) == ([1, 3], [2, 4], None)

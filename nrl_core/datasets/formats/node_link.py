@@ -40,6 +40,9 @@ def read_gml(file: File) -> Content:
     )
     with reading_as(file.name, "GML"):
         graph = networkx.parse_gml(text, label=None)
+    for attributes in graph.nodes.values():
+        if isinstance(drawn := attributes.get("graphics"), dict):
+            attributes.update({axis: drawn[axis] for axis in "xy" if axis in drawn and axis not in attributes})
     for _, attributes in (*graph.nodes.items(), *graph.edges.items()):
         attributes.pop("graphics", None)
         attributes.pop("LabelGraphics", None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from nrl_core.datasets.content import Content
 from nrl_core.datasets.files import File
 from nrl_core.datasets.formats.line_graphs import listed_content, numbered_lines
+from nrl_core.datasets.header_signs import is_number
 from nrl_core.datasets.limits import check_limit
 from nrl_core.datasets.table import as_text
 from nrl_core.errors import InputError
@@ -29,6 +30,7 @@ class _Network:
     names: list[str] = field(default_factory=list)
     first_side: int = 0
     """In a two-mode network, how many vertices the first side has."""
+    positions: dict[int, tuple[str, str]] = field(default_factory=dict)
     edges: list[tuple] = field(default_factory=list)
     relations: dict[str, str] = field(default_factory=dict)
 
@@ -44,6 +46,8 @@ class _Network:
         self.names = [str(at + 1) for at in range(count)]
         for line, (number, *rest) in section.rows:
             self.names[self.vertex(number, line)] = rest[0] if rest and rest[0] else number
+            if len(rest) > 2 and all(map(is_number, rest[1:3])):
+                self.positions[self.vertex(number, line)] = (rest[1], rest[2])
 
     def add_edges(self, section: _Section) -> None:
         is_directed = section.kind.startswith("*arcs") or (section.kind == "*matrix" and not self.first_side)
@@ -102,6 +106,10 @@ def read_pajek(file: File) -> Content:
     ]
     content = listed_content(file.name, ids, edges, ("weight", "direction", "relation"))
     columns = {} if ids is names else {"name": names}
+    if len(set(network.positions.values())) > 1:
+        columns["x"], columns["y"] = map(
+            list, zip(*(network.positions.get(at, ("", "")) for at in range(count)), strict=True)
+        )
     if network.first_side:
         columns["bipartite"] = [str(int(at >= network.first_side)) for at in range(count)]
     partitions, unread = [], []

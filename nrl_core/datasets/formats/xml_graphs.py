@@ -76,6 +76,8 @@ def _record(element: Element, titles: dict[tuple[str, str], str], seen: Counter[
     if len(set(keys)) < len(keys):
         seen["changing value"] += sum(count > 1 for count in Counter(keys).values())
     if element.tag == "node":
+        if (position := element.find("position")) is not None:
+            record = {axis: position.get(axis) for axis in "xy"} | record
         return {key: value for key, value in element.items() if key == "label"} | record | {"id": element.get("id")}
     own = {key: value for key, value in element.items() if key in ("source", "target", "weight", "label", "kind")}
     # In GEXF, an attribute called weight varies with time, and overrides the edge's static weight.

@@ -64,8 +64,8 @@ def own_id_column(table: Table) -> str:
     return first if is_id else NO_COLUMN
 
 
-def choose_node_columns(table: Table, options: ReadOptions, drawn: bool) -> ReadOptions:
-    """The options with every choice about nodes made. `drawn` says that a graph editor may have added columns."""
+def choose_node_columns(table: Table, options: ReadOptions, drawn: list[str]) -> ReadOptions:
+    """The options with every choice about nodes made. `drawn` are columns that a graph editor may have added."""
     label = None if options.label is None else table.column(options.label)
     name = None if options.name_column is None else table.column(options.name_column)
     features = None if options.features is None else [table.column(column) for column in options.features]
@@ -90,12 +90,11 @@ def choose_node_columns(table: Table, options: ReadOptions, drawn: bool) -> Read
     return options.model_copy(update={"label": label, "name_column": name, "features": tuple(features)})
 
 
-def _added_by_tools(columns: list[str], drawn: bool) -> list[str]:
+def _added_by_tools(columns: list[str], drawn: list[str]) -> list[str]:
     """Columns that describe a drawing or a result, not the nodes. They stay to colour by."""
     plain = set(map(known.plain, columns))
     added = known.find(columns, known.BOOKKEEPING) + [name for name in columns if name.startswith("selection: ")]
-    if drawn:
-        added += [name for name in known.find(columns, known.DRAWING) if "x" in plain or known.plain(name) != "y"]
+    added += [name for name in known.find(drawn, known.DRAWING) if "x" in plain or known.plain(name) != "y"]
     if plain & set(known.OWN_RESULTS) or {"id", "degree", "x", "y"} <= plain:
         added += known.find(columns, known.OWN_RESULTS + known.RESULTS)
     return added
