@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from pathlib import Path, PurePath
 from typing import Self
 from weakref import WeakKeyDictionary
@@ -19,14 +19,30 @@ _names: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 class SavedDataset(Dataset):
     """Data that was opened from a store. It keeps its name through a new title or a new release."""
 
-    folder: str = field(default="", init=False)
-    """`dataclasses.replace` leaves this out, as it should: a changed copy is other data."""
+    # These are not fields, so `dataclasses.replace` leaves them out, as it should: a changed copy is other data.
+    folder = ""
+    content_when_opened = ""
 
     @classmethod
     def at(cls, folder: Path, data: Dataset) -> Self:
         saved = cls(**{each.name: getattr(data, each.name) for each in fields(Dataset)})
-        object.__setattr__(saved, "folder", folder.as_posix())
+        vars(saved).update(folder=folder.as_posix(), content_when_opened=_content_hash(saved))
         return saved
+
+    def copy(self) -> Dataset:
+        """The copy is the same saved data, unless these arrays have been changed in place."""
+        copied = super().copy()
+        if self.folder and _content_hash(copied) == self.content_when_opened:
+            vars(copied).update(folder=self.folder, content_when_opened=self.content_when_opened)
+        return copied
+
+
+def _content_hash(data: Dataset) -> str:
+    facts, arrays = to_arrays(data)
+    content = hashlib.sha256(json.dumps(facts, sort_keys=True).encode())
+    for _, array in sorted(arrays.items()):
+        content.update(array.tobytes())
+    return content.hexdigest()[:16]
 
 
 def saved_folder(data: Dataset) -> str:
@@ -39,9 +55,5 @@ def data_name(data: Dataset) -> str:
     if folder := saved_folder(data):
         return PurePath(folder).name
     if data not in _names:
-        facts, arrays = to_arrays(data)
-        content = hashlib.sha256(json.dumps(facts, sort_keys=True).encode())
-        for _, array in sorted(arrays.items()):
-            content.update(array.tobytes())
-        _names[data] = DATA_PREFIX + content.hexdigest()[:16]
+        _names[data] = DATA_PREFIX + _content_hash(data)
     return _names[data]

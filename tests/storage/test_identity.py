@@ -19,7 +19,7 @@ from nrl_core.datasets import File
 from nrl_core.errors import StoreError
 from nrl_core.export import Outcome, write_folder
 from nrl_core.runs import questions
-from nrl_core.runs.request import Request
+from nrl_core.runs.request import Request, is_about
 from nrl_core.storage import archive, store
 from nrl_core.storage.store import Store
 from tests.support.servers import ROOT
@@ -69,6 +69,9 @@ def test_a_changed_copy_of_saved_data_is_other_data():
     name = upload()
     run = trained(replace(Store().open_data(name), labels=None))
     assert run.record.facts["data"] != name and Store().open_run(run.id).data.labels is None
+    (shuffled := Store().open_data(name)).labels.values[:] = [0, 1] * 3
+    assert trained(shuffled).record.facts["data"] != name
+    assert trained(name).data.labels.values.tolist() == [0, 0, 0, 1, 1, 1]
 
 
 def test_sides_ids_times_and_the_reading_are_kept():
@@ -135,15 +138,15 @@ def test_deleting_takes_drawings_and_projections_but_not_those_of_others(run, ho
     name, twin = upload("Anna"), upload("Ana")
     Outcome.of(own := trained(name))
     Record().write(selections := Store().folder / "selections" / own.data.digest / "key")
-    drawing = questions.layout(own.data).key
-    assert len(cached() - karate - {drawing}) >= 1
+    drawn, karate_drawn = ({key for key in cached() if is_about(key, each.data.digest)} for each in (own, run))
+    assert questions.layout(own.data).key in drawn and cached() - karate - drawn
     store.keep_in_cache("0123456789abcdef", Record())  # as 0.2.0 named them
     Store().delete_data(name, with_runs=True)
-    assert cached() == karate | {drawing} and selections.exists()
+    assert cached() == karate | drawn and selections.exists()
     Store().delete_data(twin)
     assert cached() == karate and not selections.exists()
     Store().delete_run(run.id)
-    assert cached() == {questions.layout(run.data).key}
+    assert cached() == karate_drawn and questions.layout(run.data).key in karate_drawn
 
 
 KILLED = """
