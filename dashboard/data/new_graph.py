@@ -65,9 +65,10 @@ def _problem(draft: Draft) -> None:
         st.error(literal(for_page(str(error))), icon=":material/error:")
         return
     st.warning(literal(for_page(error.question)), icon=":material/help:")
-    with st.container(horizontal=True, key="data-answers"):
+    with st.container(horizontal=True):
         for place, answer in enumerate(error.answers):
-            st.button(literal(answer.text), f"data-answer-{place}", on_click=draft.answer, args=(answer.options,))
+            key = f"data{draft.edition}:answer{place}"
+            st.button(literal(answer.text), key, on_click=draft.answer, args=(answer.options,))
 
 
 def _shape(data: Dataset) -> overview.Shape:
