@@ -4,8 +4,8 @@ Run `python -m benchmarks.heterophily [--data A,B] [--models A,B] [--side ours|p
 ends, so it can be stopped and resumed; `--fresh` forgets ours, as is needed after changing a method.
 
 The peer has 2 layers of 64, dropout 0.5 between them, Adam at 0.01 with decay 5e-4, and the best of 200 epochs on
-validation labels. Wisconsin and Texas are scored over their ten published splits, Chameleon over its first three and
-Minesweeper on its first. The seed is the split's number.
+validation labels. The three small graphs are scored over their ten published splits, and Minesweeper on its first.
+The seed is the split's number.
 """
 
 import argparse
@@ -30,7 +30,7 @@ from nrl_core.evaluation.classify import classify
 from nrl_core.runs import experiment
 from nrl_core.runs.request import Request
 
-SPLITS = {"wisconsin": 10, "texas": 10, "chameleon": 3, "minesweeper": 1}
+SPLITS = {"wisconsin": 10, "texas": 10, "chameleon": 10, "minesweeper": 1}
 MODELS = ("mlp", "gcn", "gat", "graphsage", "jknet")
 WITH_SKIP = {"minesweeper": ("gcn", "gat", "graphsage")}
 Scores = dict[str, float]
