@@ -193,7 +193,11 @@ def _with_node_table(content: Content, nodes: Nodes, source: Any, reading: Readi
 
 def _note_lookalikes(ids: pd.Index, notes: Notes) -> None:
     """Ids are kept as typed, but `Ana` and `ANA`, or two codings of `é`, are often one node."""
-    folded = pd.Index(pc.utf8_lower(pc.utf8_normalize(pa.array(ids), "NFKC")).to_pandas())
+    texts = pa.array(ids)
+    folded = pc.utf8_lower(texts if pc.all(pc.string_is_ascii(texts)).as_py() else pc.utf8_normalize(texts, "NFKC"))
+    if folded.equals(texts):
+        return
+    folded = pd.Index(folded.to_pandas())
     if (repeats := np.flatnonzero(folded.duplicated())).size:
         one, other = (each[:40] for each in ids[folded == folded[repeats[0]]][:2])
         notes.count_of(

@@ -152,9 +152,9 @@ def _explained(name: str, error: Exception) -> Exception:
 
 
 def _sample(text: str) -> list[str]:
-    lines = text[:HEAD].split("\n")
-    whole = lines if len(text) <= HEAD or len(lines) == 1 else lines[:-1]
-    return list(islice(filter(str.strip, whole), 200))
+    """The first lines that are not blank, or the start of one very long line."""
+    head = text if len(text) <= HEAD else text[:HEAD].rpartition("\n")[0] or text[:HEAD]
+    return list(islice(filter(str.strip, (line[0] for line in re.finditer(".+", head))), 200))
 
 
 def _without_comments(text: str, name: str, notes: Notes) -> str:

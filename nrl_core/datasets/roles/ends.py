@@ -90,18 +90,22 @@ def _best(table: Table, pairs: list[Pair], given: str) -> tuple[str, str]:
         raise QuestionError(question, (best.answer(),))
     if "weight" in map(known.plain, best.names):
         raise InputError(f"{table.name} has weights but only one column of nodes; an edge needs two.")
-    # A header could have named the ends, so under one, position settles nothing between two pairs that share ids.
-    is_shared = table.has_header and best.overlap > 0
-    rivals = [
-        pair
-        for pair in pairs[1:]
-        if (pair.points > best.points - CLEAR_LEAD or (is_shared and pair.evidence > best.evidence - CLEAR_LEAD / 2))
-        and not _same_graph(best, pair)
-    ]
+    rivals = [pair for pair in pairs[1:] if _is_close(best, pair, table.has_header) and not _same_graph(best, pair)]
     if rivals:
         answers = tuple(pair.answer() for pair in [best, *rivals][:MOST_ANSWERS])
         raise QuestionError(f"Which two columns of {table.name} are the ends of an edge?", answers)
     return best.names
+
+
+def _is_close(best: Pair, other: Pair, has_header: bool) -> bool:
+    lead = best.points - other.points
+    if not (has_header and best.overlap):
+        return lead < CLEAR_LEAD
+    if other.prior and other.overlap and not best.is_text:
+        # Numbers can meet by chance, so they need a wider lead to overrule the usual position.
+        return lead < 2 * CLEAR_LEAD
+    # A header could have named the ends, so under one, position alone settles nothing.
+    return lead < CLEAR_LEAD or best.evidence - other.evidence < CLEAR_LEAD / 2
 
 
 def _describes_nodes(table: Table, best: Pair) -> bool:
@@ -198,8 +202,16 @@ def _value_points(first: Column, second: Column, overlap: float) -> float:
     if first.form == second.form == "text":
         points += 2 + (2 + 2 * overlap) * surprise
     else:
-        points += 4 * sqrt(overlap) * surprise
+        points += 4 * sqrt(overlap) * surprise - 2 * _shortfall(first, second)
     return points + _avoidance_points(rows, loops)
+
+
+def _shortfall(first: Column, second: Column) -> float:
+    """How far one column of numbers stops short of the other, from 0 to 1. Small counts cover only the lowest ids."""
+    if not first.form == second.form == "whole":
+        return 0
+    low, tops = min(first.numbers.min(), second.numbers.min()), (first.numbers.max(), second.numbers.max())
+    return float((max(tops) - min(tops)) / (max(tops) - low + 1))
 
 
 def _avoidance_points(rows: list[tuple[str, str]], loops: int) -> float:
