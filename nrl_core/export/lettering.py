@@ -11,6 +11,7 @@ from matplotlib.colors import to_hex, to_rgb
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.patches import FancyBboxPatch
 from matplotlib.textpath import text_to_path
+from scipy.ndimage import binary_dilation
 
 INK = "#1c2430"
 TYPE, LINE = 7.2, 9.5
@@ -56,22 +57,32 @@ class Lettering:
         self.taken = np.empty((0, 4))
         self.named: set[int] = set()
         self.ink = np.zeros(np.ceil(size).astype(int) + 1, bool)
+        self.lines = np.zeros_like(self.ink)
         for (x, y), reach in zip(spots[rows], radii[rows] + 0.6, strict=True):
             across, up = (slice(max(int(at - reach), 0), max(int(at + reach) + 2, 0)) for at in (x, y))
             patch = self.ink[across, up]
             columns, lines = np.indices(patch.shape)
             patch |= np.hypot(columns + across.start - x, lines + up.start - y) <= reach
-        self.ink_sums = np.pad(self.ink.cumsum(axis=0).cumsum(axis=1), (1, 0))
+        self.add_ink(np.empty((0, 2)))
+
+    def add_ink(self, points: np.ndarray) -> None:
+        """So that words keep off a line through these points. Links may still cross it."""
+        self.lines[tuple(np.round(points).clip(0, self.size).astype(int).T)] = True
+        self.ink_sums = np.pad((self.ink | binary_dilation(self.lines)).cumsum(axis=0).cumsum(axis=1), (1, 0))
 
     def ink_at(self, points: np.ndarray) -> np.ndarray:
         x, y = np.moveaxis(np.round(points).clip(0, self.size).astype(int), -1, 0)
         return self.ink[x, y]
 
+    def meets(self, boxes: np.ndarray) -> np.ndarray:
+        """Whether each box overlaps what has been placed."""
+        overlaps = (boxes[..., None, :2] < self.taken[:, 2:]) & (boxes[..., None, 2:] > self.taken[:, :2])
+        return np.asarray(overlaps.all(axis=-1).any(axis=-1))
+
     def costs(self, boxes: np.ndarray) -> np.ndarray:
         """The share of each box that covers nodes; infinite if it leaves the pane or meets other words."""
         low, high = boxes[..., :2], boxes[..., 2:]
-        meets = (low[..., None, :] < self.taken[:, 2:]) & (high[..., None, :] > self.taken[:, :2])
-        is_free = (low > 1).all(axis=-1) & (high < self.size - 1).all(axis=-1) & ~meets.all(axis=-1).any(axis=-1)
+        is_free = (low > 1).all(axis=-1) & (high < self.size - 1).all(axis=-1) & ~self.meets(boxes)
         left, bottom, right, top = np.moveaxis(np.ceil(boxes).clip(0, np.tile(self.size, 2)).astype(int), -1, 0)
         sums = self.ink_sums
         covered = sums[right, top] - sums[left, top] - sums[right, bottom] + sums[left, bottom]

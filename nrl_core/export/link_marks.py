@@ -13,7 +13,7 @@ LEANS = (0.5, 0.25, 0.75)
 SAMPLES = np.linspace(0, 1, 101)[:, None]
 BADGE_SAMPLES = [50, 42, 58, 34, 66, 26, 74]
 PIN_REACHES = np.array([16, 26, 38, 56, 80])
-SHORTEST_AMONG_MANY = 52
+SHORTEST_AMONG_MANY, WIDEST_DETOUR = 52, 31
 HEIGHT = LINE + 1
 
 
@@ -22,7 +22,7 @@ def _stroke(lettering: Lettering, line: np.ndarray, colour: str, width: float, z
     lettering.axes.plot(*line.T, color=colour, linewidth=width, path_effects=halo, zorder=zorder)
 
 
-def _curve(lettering: Lettering, pair: np.ndarray, badge: float) -> tuple[np.ndarray, np.ndarray]:
+def _curve(lettering: Lettering, pair: np.ndarray, badge: float, widest: float) -> tuple[np.ndarray, np.ndarray]:
     """The quadratic curve that touches least, and the box of its number."""
     a, b = lettering.spots[pair]
     way, (leans, bends) = b - a, np.array(list(product(LEANS, BENDS))).T
@@ -32,13 +32,13 @@ def _curve(lettering: Lettering, pair: np.ndarray, badge: float) -> tuple[np.nda
     touched = sum(
         lettering.ink_at(curves + shift).astype(int) for shift in 1.2 * np.array([(0, 0), *np.eye(2), *-np.eye(2)])
     )
-    taken = lettering.taken
-    touched += ((curves[:, :, None] > taken[:, :2]) & (curves[:, :, None] < taken[:, 2:])).all(axis=-1).any(axis=-1)
+    touched += lettering.meets(boxes_around(curves, 0))
     boxes = boxes_around(curves[:, BADGE_SAMPLES], (badge, HEIGHT))
     badges = np.minimum(lettering.costs(boxes), 2) + np.arange(len(BADGE_SAMPLES)) / 100
     costs = (touched * is_between).mean(axis=1) * np.hypot(*way) / 2.4 + 30 * badges.min(axis=1)
     # A short link must bend far enough for its number to leave some of it showing.
     costs += (2.2 * badge + lettering.radii[pair].sum() - np.hypot(*way) * np.hypot(1, 2.2 * bends)).clip(0) / 1.6
+    costs[(np.abs(bends) > BENDS[0]) & (np.abs(bends) * np.hypot(*way) > widest)] = np.inf
     best = (costs + 10 * np.abs(np.abs(bends) - BENDS[0]) + 3 * np.abs(leans - 0.5)).argmin()
     return curves[best], boxes[best, badges[best].argmin()]
 
@@ -73,8 +73,9 @@ def draw_link(
         )
         lettering.write(text, rest)
     else:
-        curve, box = _curve(lettering, pair, badge)
+        curve, box = _curve(lettering, pair, badge, WIDEST_DETOUR * (2 if roomy else 1))
         _stroke(lettering, curve, colour, 1.5, 2 if roomy else 4)
+        lettering.add_ink(curve)
     lettering.plate(box, colour)
     lettering.write(str(number), box, "white", "bold")
     return pin is not None

@@ -249,9 +249,11 @@ class Pane:
             self.size.prod() * min(max(self.zoom, 1) ** 0.8, 4) / AREA_PER_HUB / (2 if len(lettering.taken) else 1)
         )
         for rank, row in enumerate(rows[:MOST_NAMES].tolist()):
-            is_hub = written < hubs and rank < 3 * hubs
+            is_hub = written < hubs and rank < (6 if is_many else 3) * hubs
             if is_many and not is_hub and (self.zoom < 2 or written >= 2 * hubs):
                 break
+            if is_many and lettering.meets(boxes_around(self.spots[row], 2 * self.radii[row] + 8)):
+                continue
             needed, weight = is_hub and (is_many or rank < hubs / 2), "bold" if is_hub else "normal"
             if lettering.name(row, names[row], weight, needed=needed, led=needed and not is_many):
                 written += 1

@@ -13,7 +13,7 @@ from nrl_core.runs import questions
 from nrl_core.view.messages import LinkSet, ranked_links
 
 PARTNERS = "partners"
-HEIGHT = 246
+HEIGHT = 218
 HIT_RATE = st.column_config.NumberColumn(
     format="%.0f%%",
     width=70,

@@ -44,6 +44,11 @@ export class Labels {
     }
   }
 
+  /** So that words keep off a line through these points. */
+  addInk(points) {
+    for (const [x, y] of points) if (x >= 0 && x < this.screen.width) this.ink[Math.floor(y / CELL) * this.columns + Math.floor(x / CELL)] = 1;
+  }
+
   inkAt(x, y) {
     return (x >= 0 && x < this.screen.width && this.ink[Math.floor(y / CELL) * this.columns + Math.floor(x / CELL)]) || 0;
   }
@@ -87,6 +92,12 @@ export class Labels {
   keepClear(row, margin = 0) {
     const side = 2 * (this.radiusOf(row) + margin);
     this.taken.push(boxAround([this.screen.x[row], this.screen.y[row]], side, side));
+  }
+
+  /** Whether words, or a node that has been named, lie within this distance of the row. */
+  isCrowded(row, margin) {
+    const side = 2 * (this.radiusOf(row) + margin);
+    return this.taken.some((box) => overlap(box, boxAround([this.screen.x[row], this.screen.y[row]], side, side)));
   }
 
   /** The row has its name already, or needs none. */

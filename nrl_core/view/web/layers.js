@@ -74,11 +74,11 @@ function nameEnds(labels, routes, names) {
 function nameLargest(labels, { screen, scene, style, zoom, theme }, rows, share = 1) {
   const shown = paint.firstVisible(screen, rows, MOST_NAMES + 1);
   const hubs = Math.round((share * screen.width * screen.height * Math.min(Math.max(zoom, 1) ** 0.8, 4)) / PIXELS_PER_HUB / theme.scale ** 2);
+  const isAmongMany = shown.length > MOST_NAMES;
   let written = 0;
   shown.forEach((row, rank) => {
-    const isHub = written < hubs && rank < 3 * hubs;
-    if (!isHub && shown.length > MOST_NAMES && (zoom < 2 || written >= 2 * hubs)) return;
-    const isAmongMany = shown.length > MOST_NAMES;
+    const isHub = written < hubs && rank < (isAmongMany ? 6 : 3) * hubs;
+    if (isAmongMany && (labels.isCrowded(row, 5) || (!isHub && (zoom < 2 || written >= 2 * hubs)))) return;
     const isNeeded = isHub && (isAmongMany || rank < hubs / 2);
     if (!labels.name(row, scene.names[row], { isNeeded, isLed: isNeeded && !isAmongMany, weight: isHub ? 600 : 400 })) return;
     written++;

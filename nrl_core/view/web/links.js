@@ -9,6 +9,8 @@ const SHORTEST_AMONG_MANY = 66;
 /** Numbers stand on squares, so that they are not taken for nodes. */
 const ROUNDING = 3.5;
 const BENDS = [0.12, 0.2, 0.06, 0.3, 0.42, 0.56, 0.75, 1, 1.4].flatMap((bend) => [bend, -bend]);
+/** Among many nodes no way is clear, and the link lies on top of them, so it need not go far round. */
+const WIDEST_DETOUR = 40;
 const LEANS = [0.5, 0.25, 0.75];
 const BADGE_PLACES = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74];
 const PIN_TURNS = Array.from({ length: 16 }, (_, turn) => (turn * Math.PI) / 8);
@@ -35,9 +37,11 @@ function obstruction(curve, clear, labels) {
   return cost;
 }
 
-function curved([a, b], clear, [width, height], labels) {
+function curved([a, b], clear, [width, height], labels, isRoomy) {
   const [dx, dy] = [b[0] - a[0], b[1] - a[1]];
-  const options = LEANS.flatMap((lean) => BENDS.map((bend) => ({ lean, bend, curve: [a, [a[0] + lean * dx - 2 * bend * dy, a[1] + lean * dy + 2 * bend * dx], b] })));
+  const bends = BENDS.filter((bend) => Math.abs(bend) <= BENDS[0] || Math.abs(bend) * Math.hypot(dx, dy) <= WIDEST_DETOUR * (isRoomy ? 2 : 1));
+  const control = (lean, bend) => [a[0] + lean * dx - 2 * bend * dy, a[1] + lean * dy + 2 * bend * dx];
+  const options = LEANS.flatMap((lean) => bends.map((bend) => ({ lean, bend, curve: [a, control(lean, bend), b] })));
   const best = cheapest(options, (option) => {
     const { lean, bend, curve } = option;
     const boxes = BADGE_PLACES.map((t) => boxAround(along(curve, t), width, height));
@@ -88,11 +92,12 @@ export function route(sets, labels, names, isRoomy, endRadius) {
     const text = isTight ? link.ends.filter((row) => row !== link.set.about).map((row) => shortened(names[row], 14)).join(" – ") : "";
     const width = badge + (text ? labels.measure(text, 600, 11) + 9 : 0);
     const way = isTight && pinned(points, clear, [width, height], labels);
-    const found = way ? { ...way, text } : { ...curved(points, clear, [badge, height], labels), text: "" };
+    const found = way ? { ...way, text } : { ...curved(points, clear, [badge, height], labels, isRoomy), text: "" };
     labels.taken.push([found.box[0] - 1, found.box[1] - 1, found.box[2] + 2, found.box[3] + 2]);
     return { ...link, ...found, badge, isTight, points: found.curves.flatMap(sampled) };
   });
   labels.taken.splice(before, reserved);
+  for (const { points } of routes) for (const shift of [-1, 1]) labels.addInk(points.map(([x, y]) => [x + shift, y + shift]));
   return routes;
 }
 

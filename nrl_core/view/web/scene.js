@@ -8,6 +8,7 @@ const MOST_MARKS_REPAINTED = 2000;
 
 export class Scene {
   #held = null;
+  #joined = null;
 
   constructor({ id, names, edges, degrees, directed, collection }) {
     Object.assign(this, { id, names, edges, degrees, directed, collection, size: names.length, named: !collection });
@@ -32,12 +33,13 @@ export class Scene {
 
   /** What joins two nodes: their shared neighbours or, where they have none, paths of three edges. The least linked come first. */
   between(a, b) {
+    if (this.#joined?.a === a && this.#joined.b === b) return this.#joined;
     const byDegree = (rows) => [...rows].filter((row) => row !== a && row !== b).sort((u, v) => this.degree(u) - this.degree(v));
     const [first, second] = [byDegree(this.neighbours(a)), byDegree(this.neighbours(b))];
     const ofSecond = new Set(second);
     const shared = first.filter((row) => ofSecond.has(row));
     const paths = shared.length ? [] : first.flatMap((u) => [...this.neighbours(u)].filter((v) => ofSecond.has(v)).map((v) => [u, v]));
-    return { first, second, shared, paths };
+    return (this.#joined = { a, b, first, second, shared, paths });
   }
 
   /** The ends of a link, and only those neighbours that join them. */

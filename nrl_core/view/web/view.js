@@ -3,6 +3,7 @@
 import { CloseUp } from "./closeup.js";
 import { drawTooltip, pictureOf, themeOf } from "./common.js";
 import { count, element, iconButton, setText } from "./dom.js";
+import { Footer } from "./footer.js";
 import { fillGallery } from "./gallery.js";
 import { Player } from "./inside/player.js";
 import { fillLegend } from "./legend.js";
@@ -10,7 +11,6 @@ import { Dial, ease, Glide, mix } from "./motion.js";
 import { Pane } from "./pane.js";
 import { followPointer } from "./pointer.js";
 import { Scene } from "./scene.js";
-import { searchBox } from "./search.js";
 import { Transport } from "./transport.js";
 
 const GLIDE_MS = 450;
@@ -18,7 +18,6 @@ const GLIDE_MS = 450;
 const RESORT_MS = 1300;
 const LIVE_GLIDE_MS = 230;
 const LANDING_MS = 1600;
-const SEARCH_HINT = "A name, a pasted list of names, a value of any column, or a test such as degree > 10";
 
 export class LinkedView {
   scene = null;
@@ -34,7 +33,6 @@ export class LinkedView {
   #closeUp = new CloseUp();
   #glide = new Glide();
   #layoutGlide = new Glide();
-  #searches = 0;
   /** Which run the points on show come after. A change of it is a retraining. */
   #after = null;
   #resortEnds = 0;
@@ -66,21 +64,13 @@ export class LinkedView {
     this.gallery = element("div", { className: "lv-gallery" });
     this.graph.body.append(this.gallery);
     this.tooltip = element("div", { className: "lv-tooltip", hidden: true });
-    this.legend = element("div", { className: "lv-legend" });
-    this.clearButton = element("button", { type: "button", className: "lv-clear", onclick: () => this.select([]) });
-    const isolate = () => this.onAsk("isolate", { scene: this.scene.id, rows: this.#current("tools").isolated ? [] : this.selection });
-    this.isolateButton = element("button", { type: "button", className: "lv-clear", hidden: true, onclick: isolate });
-    const ask = (text) => {
-      if (this.#current("tools")) this.onAsk("search", { text });
-      return Boolean(this.#current("tools"));
-    };
-    this.search = searchBox(() => this.scene?.names ?? [], (rows) => this.#find(rows), ask);
+    this.footer = new Footer(this, (rows) => this.#find(rows));
     root.className = "lv";
     root.append(
       element("div", { className: "lv-panes" }, this.graph.root, this.embedding.root),
       this.transport.root,
       this.player.sentence,
-      element("div", { className: "lv-footer" }, this.legend, this.isolateButton, this.clearButton, this.search),
+      this.footer.root,
     );
     root.tabIndex = -1;
     // From anywhere on the page, since tables and charts select too. Menus and boxes keep their own Escape.
@@ -187,16 +177,11 @@ export class LinkedView {
     if (channel === "replay" || (channel === "live" && live)) this.transport.replay.set(1);
     if (channel === "cue" && this.hub.messages.cue) this.transport.togglePlay();
     if (["scene", "style", "links"].includes(channel)) {
-      if (style) fillLegend(this.legend, style, this.#current("links")?.sets ?? [], this.actions.select);
+      if (style) fillLegend(this.footer.legend, style, this.#current("links")?.sets ?? [], this.actions.select);
       this.#lit = this.#hoveredLink = null;
       this.repaint();
     }
-    if (["scene", "tools"].includes(channel) && this.#current("tools")) {
-      const { found, searches } = this.#current("tools");
-      if (searches !== this.#searches) this.search.report(found);
-      this.#searches = searches;
-      Object.assign(this.search.input, { placeholder: "Find, or paste a list", title: SEARCH_HINT });
-    }
+    if (["scene", "tools"].includes(channel)) this.footer.take(this.#current("tools"));
     if (channel === "layout" && this.graph.points) this.graph.resetCamera();
     if (["scene", "gallery"].includes(channel)) {
       // A card that is replaced under the pointer never reports that the pointer left.
@@ -212,7 +197,7 @@ export class LinkedView {
 
   #openScene(scene) {
     this.scene = scene;
-    this.search.clear();
+    this.footer.search.clear();
     [this.#glide, this.#layoutGlide, this.#after] = [new Glide(), new Glide(), null];
     this.#hovered = this.#selectionStamp = null;
     this.#setSelection([]);
@@ -275,26 +260,21 @@ export class LinkedView {
     const caption = live?.caption || (isReplaying ? replay : picture)?.caption;
     embedding.setCaption([caption, embedding.thinning].filter(Boolean).join("; "));
     setText(embedding.message, shown ? "" : (running?.status ?? picture?.message ?? ""));
-    this.clearButton.hidden = !this.selection.length;
-    setText(this.clearButton, `${count(this.selection.length)} selected ✕`);
+    this.footer.draw(scene, this.selection);
+    this.root.classList.toggle("lv-isolated", Boolean(this.#current("tools")?.isolated));
     drawTooltip(this.tooltip, this.#hovered, this.#hoveredPane, scene, style);
-    this.#drawTools(look);
+    this.#drawCloseUp(look);
     this.root.dataset.state = live ? "live" : inMotion || isRedrawing ? "moving" : "resting";
     this.onDrawn();
     if (inMotion || isRedrawing || player.dial.isPlaying) this.requestFrame();
   }
 
   /** A link under the pointer is shown close up, and so is a chosen one whose ends cannot be told apart. */
-  #drawTools(look) {
+  #drawCloseUp(look) {
     const chosen = this.#selectedLink();
     const { link, pane } = this.#hoveredLink ?? { link: chosen?.isTight ? chosen : null, pane: this.graph };
     // It stands in the other pane, so that it never hides the link itself.
     this.#closeUp.draw(link, this.panes.find((other) => other !== pane && other.screen) ?? pane, look);
-    const tools = this.#current("tools");
-    this.root.classList.toggle("lv-isolated", Boolean(tools?.isolated));
-    this.isolateButton.hidden = !tools || this.scene.collection || !(tools.isolated || this.selection.length);
-    this.isolateButton.title = tools?.isolated ? "" : "Draw the selection and its neighbours alone, laid out afresh";
-    setText(this.isolateButton, tools?.isolated ? "Whole graph" : "Isolate");
   }
 
   #graphCaption() {
