@@ -12,7 +12,8 @@ from nrl_core.evaluation.outliers import outliers, why_no_outliers
 from nrl_core.runs import questions
 from nrl_core.runs.run import Run
 
-MOST_BY_DEFAULT = 8
+NAMED_NODES = 130
+"""Up to this size the view names every node, which leaves less room for links."""
 
 
 def _outliers(run: Run) -> Record | None:
@@ -64,7 +65,8 @@ class Findings:
     def link_count(self, amount: str = "links") -> int:
         """How many links to draw. By default, few enough that each can be read."""
         count = int(self.session.choices.amounts[amount])
-        return count if count >= 0 else int(np.clip(self.data.graph.edges // 15, 2, MOST_BY_DEFAULT))
+        graph = self.data.graph
+        return count if count >= 0 else int(np.clip(graph.edges // 15, 2, 5 if graph.nodes <= NAMED_NODES else 8))
 
     def outliers(self) -> Record | None:
         return self.session.kept("outliers", _outliers, self.run)

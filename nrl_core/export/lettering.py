@@ -94,7 +94,7 @@ class Lettering:
     def plate(self, box: np.ndarray, fill: str, rim: str = "none", alpha: float = 1) -> None:
         style: dict[str, Any] = {"facecolor": fill, "edgecolor": rim, "linewidth": 0.7, "alpha": alpha, "zorder": 7}
         self.axes.add_patch(
-            FancyBboxPatch(tuple(box[:2]), *(box[2:] - box[:2]), "round,pad=0,rounding_size=2.6", **style)
+            FancyBboxPatch((box[0], box[1]), box[2] - box[0], box[3] - box[1], "round,pad=0,rounding_size=2.6", **style)
         )
         self.take(box)
 

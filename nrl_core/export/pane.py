@@ -24,7 +24,7 @@ PIXEL = 0.78
 ROOMY_RADIUS = 4 * PIXEL
 MOST_NAMES, MOST_ARROWS, MOST_EDGES = 130, 600, 40_000
 MOST_TAGGED, MOST_RINGED, FEW_ROWS, CROWD = 3, 12, 30, 6_000
-MOST_REGIONS, LEAST_MEMBERS, LEAST_PURITY = 14, 3, 0.42
+MOST_REGIONS, LEAST_MEMBERS, LEAST_PURITY, LEAST_NEAR = 14, 3, 0.42, 1 / 3
 AREA_PER_HUB = 16_000
 MOST_SHAPES = 20_000
 """Beyond this many, an SVG holds them as an image, so that it still opens."""
@@ -149,7 +149,7 @@ class Pane:
                 style["edgecolors"] = np.where(is_hollow[own, None], colours[own], 1)
                 style |= {"linewidths": np.where(is_hollow[own], np.minimum(1.3, radii[own] / 2), rims), "alpha": alpha}
             style |= {"marker": marker, "rasterized": len(rows) > MOST_SHAPES, "zorder": zorder}
-            self.axes.scatter(*self.spots[rows[own]].T, s=area * radii[own] ** 2, **style)
+            self.axes.scatter(self.spots[rows[own], 0], self.spots[rows[own], 1], s=area * radii[own] ** 2, **style)
 
     def _nodes(self) -> None:
         data, selection, rows = self.outcome.data, self.outcome.selection, self.rows
@@ -213,7 +213,7 @@ class Pane:
         return unnamed
 
     def _regions(self) -> None:
-        """Each name where its cluster is thickest, unless it is mixed with others there."""
+        """Each name where its cluster is thickest, unless it is scattered, or mixed with others there."""
         names, classes = self.outcome.colourings[0].regions, self.outcome.colourings[0].classes
         if not names or classes is None:
             return
@@ -223,10 +223,12 @@ class Pane:
         for code in np.argsort(-counts, kind="stable")[: min(MOST_REGIONS, np.count_nonzero(counts >= LEAST_MEMBERS))]:
             own = self._density(self.rows[codes == code], 18)[0]
             cell = np.unravel_index(own.argmax(), own.shape)
-            overall = counts[code] / len(codes)
-            if names[code] and own[cell] / everyone[cell] >= overall + LEAST_PURITY * (1 - overall):
-                colour = self.outcome.colourings[0].colour(self.rows[codes == code][0])
-                point = np.array([middles[0][cell[0]], middles[1][cell[1]]])
+            members, overall = self.rows[codes == code], counts[code] / len(codes)
+            point = np.array([middles[0][cell[0]], middles[1][cell[1]]])
+            is_pure = own[cell] / everyone[cell] >= overall + LEAST_PURITY * (1 - overall)
+            near = np.mean(np.linalg.norm(self.spots[members] - point, axis=1) < self.size[1] / 4)
+            if names[code] and is_pure and near >= LEAST_NEAR:
+                colour = self.outcome.colourings[0].colour(members[0])
                 self.lettering.region(point, names[code], colour, 1 if len(self.rows) > MOST_NAMES else 0.04)
 
     def _names(self, ends: list[int]) -> None:
@@ -245,6 +247,8 @@ class Pane:
             return
         rows = chosen if len(selection) > FEW_ROWS else falling[self.is_lit[falling]]
         is_many, written = len(rows) > MOST_NAMES, 0
+        if is_many and self.zoom < 2 and not np.ptp(data.graph.degrees) and not np.ptp(self.radii):
+            return
         hubs = round(
             self.size.prod() * min(max(self.zoom, 1) ** 0.8, 4) / AREA_PER_HUB / (2 if len(lettering.taken) else 1)
         )

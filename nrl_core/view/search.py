@@ -2,15 +2,18 @@
 
 import operator
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from nrl_core.base.dataset import Dataset, Labels
 
-TESTS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": np.isclose, ":": np.isclose}
+TESTS: dict[str, Callable[..., Any]] = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+TESTS |= dict.fromkeys("=:", partial(np.isclose, rtol=1e-7, atol=0))
 MOST_REPORTED = 12
 MOST_TERMS = 20_000
 

@@ -15,9 +15,9 @@ WATCH_SPREAD = """(window.spreads = []) && void (view.onDrawn = () =>
 def test_links_are_numbered_as_in_the_table_go_round_nodes_and_answer_the_pointer(explorer):
     page, graph, legend = explorer.page, explorer.pane("graph"), explorer.page.locator(".lv-legend")
     explorer.open("data=les-miserables")
-    expect(graph).to_have_attribute("data-links", "8")
+    expect(graph).to_have_attribute("data-links", "5")
     expect(legend).to_contain_text("Predicted link (Combined)")
-    assert explorer.inspect("view.graph.routes.map(route => route.number)") == list("12345678")
+    assert explorer.inspect("view.graph.routes.map(route => route.number)") == list("12345")
     assert explorer.inspect(THIRD_NODES_CROSSED) == []
     box, (x, y, _, _) = graph.locator(".lv-overlay").bounding_box(), explorer.inspect("view.graph.routes[1].box")
     page.mouse.click(box["x"] + x + 5, box["y"] + y + 5)
@@ -29,7 +29,7 @@ def test_links_are_numbered_as_in_the_table_go_round_nodes_and_answer_the_pointe
     expect(page.locator(".lv-bars")).to_contain_text("Structure alone")
     page.keyboard.press("Escape")
     explorer.nudge("Links to draw")
-    expect(graph).to_have_attribute("data-links", "9")
+    expect(graph).to_have_attribute("data-links", "6")
     page.get_by_role("radio", name="L3").click()
     expect(legend).to_contain_text("Predicted link (L3)")
     page.get_by_text("Held-out edges", exact=True).click()
@@ -41,7 +41,7 @@ def test_links_are_numbered_as_in_the_table_go_round_nodes_and_answer_the_pointe
     explorer.nudge("Least likely edges to draw", "Home")
     expect(graph).to_have_attribute("data-links", "0")
     page.get_by_text("New links", exact=True).click()
-    expect(graph).to_have_attribute("data-links", "9")
+    expect(graph).to_have_attribute("data-links", "6")
 
 
 def test_one_woman_gets_events_and_apart_from_them_the_women_like_her(explorer):

@@ -7,6 +7,8 @@ const SHARES = [0.8, 0.55, 0.3, 0.12];
 const MOST_SAMPLED = 6000;
 const MOST_REGIONS = 14;
 const LEAST_MEMBERS = 3;
+/** A cluster in many pieces is not named, since this share of it must lie near the name. */
+const LEAST_NEAR = 1 / 3;
 /** A name would mislead unless its cluster's share there is this much of the way from its share overall to all. */
 const LEAST_PURITY = 0.42;
 
@@ -72,6 +74,7 @@ export function centres({ x, y, width, height }, clusters) {
     }
     const [own, all] = [rows, everyone].map((each) => sum(nearness(point, each).map((weight) => weight ** 3)));
     const overall = rows.length / everyone.length;
-    return rows.length >= LEAST_MEMBERS && own / all >= overall + LEAST_PURITY * (1 - overall) ? [{ member: rows[0], point }] : [];
+    const near = rows.filter((i) => Math.hypot(x[i] - point[0], y[i] - point[1]) < height / 4).length;
+    return near >= Math.max(LEAST_MEMBERS, LEAST_NEAR * rows.length) && own / all >= overall + LEAST_PURITY * (1 - overall) ? [{ member: rows[0], point }] : [];
   });
 }

@@ -75,6 +75,8 @@ function nameLargest(labels, { screen, scene, style, zoom, theme }, rows, share 
   const shown = paint.firstVisible(screen, rows, MOST_NAMES + 1);
   const hubs = Math.round((share * screen.width * screen.height * Math.min(Math.max(zoom, 1) ** 0.8, 4)) / PIXELS_PER_HUB / theme.scale ** 2);
   const isAmongMany = shown.length > MOST_NAMES;
+  const hasHubs = style.sizes || scene.degree(shown[0]) > scene.degree(shown.at(-1));
+  if (isAmongMany && zoom < 2 && !hasHubs) return;
   let written = 0;
   shown.forEach((row, rank) => {
     const isHub = written < hubs && rank < (isAmongMany ? 6 : 3) * hubs;
