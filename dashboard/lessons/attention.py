@@ -7,7 +7,7 @@ from dashboard.lessons.frame.lesson import Lesson, Part
 from dashboard.lessons.frame.sketch import HALF, Sketch, colours_of, moved, spokes, text
 from nrl_core.base.dataset import Labels
 from nrl_core.base.record import Record
-from nrl_core.lessons.attention import ATTEND, RECIPE
+from nrl_core.lessons.attention import ATTEND, CORNERS, RECIPE
 from nrl_core.view.colouring import GREY, by_labels
 from nrl_core.view.drawing import svg
 
@@ -24,7 +24,7 @@ def _star(record: Record, person: int, head: int, colour: str, kinds: Labels, wi
     edges = edges[np.argsort(kinds.values[arrays["senders"][edges]], kind="stable")]
     rows, shares = arrays["senders"][edges], arrays["attention"][edges, head]
     star = Sketch(np.vstack([RIM, [0, 0]]), (width, TALL), RIM * [1.55, 2], MARGIN)
-    star.edges(spokes(len(edges)), 0.6 + 44 * shares, "strong")
+    star.edges(spokes(len(edges)), 0.6 + 30 * shares, "strong")
     star.nodes([*[GREY] * len(rows), colour], 14, hollow=np.append(kinds.values[rows] == RIVAL, False))
     labels = [text(width / 2, 24, f"Head {head + 1}", "large")]
     for (x, y), row, share, outwards in zip(star.spots, rows, shares, -RIM[:, 1], strict=False):
@@ -48,10 +48,14 @@ def show(context: LessonContext) -> None:
         ("Most on friends", f"{shares[:, FRIEND].max():.0%}", f"head {shares[:, FRIEND].argmax() + 1}"),
         ("Most on rivals", f"{shares[:, RIVAL].max():.0%}", f"head {shares[:, RIVAL].argmax() + 1}"),
     )
-    picture = Sketch(points, HALF, margin=12).nodes(colours, 4.5, pickable=True).rings([person], 9)
+    picture = Sketch(points, HALF, CORNERS, 34).nodes(colours, 4.5, pickable=True).rings([person], 9)
+    corners = Sketch(CORNERS, HALF, CORNERS, 34).spots
+    picture.parts += [
+        text(x, y - 18 * up, name) for (x, y), up, name in zip(corners, CORNERS[:, 1], data.labels.names, strict=True)
+    ]
     stars = (_star(record, person, head, colours[person], kinds, HALF[0] / len(shares)) for head in range(len(shares)))
     context.panels(
-        LessonPanel("The people's vectors", "by PCA; click a person", picture.markup),
+        LessonPanel("The people", "drawn towards the classes they score high for; click one", picture.markup),
         LessonPanel("Whom that person listens to", "each head's shares add up to 100%", svg(HALF, *stars)),
         key=legend(classes),
     )

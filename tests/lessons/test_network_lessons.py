@@ -36,6 +36,12 @@ def test_a_second_head_lifts_accuracy_and_each_takes_one_kind_of_neighbour():
     for seed in range(5):
         one, two = attention.attend(1, seed), attention.attend(2, seed)
         gains.append(two.scores["accuracy"] - one.scores["accuracy"])
+        classes = attention.RECIPE.dataset.labels.values[: len(two.arrays["points"])]
+        sorted_by_one, sorted_by_two = (
+            np.mean((np.sign(each.arrays["points"]) == np.sign(attention.CORNERS[classes])).all(axis=1))
+            for each in (one, two)
+        )
+        assert sorted_by_one < 0.75 and sorted_by_two > 0.85
         _, on_friends, on_rivals = two.arrays["shares"].T
         assert min(on_friends.max(), on_rivals.max()) > 0.85
     assert np.mean(gains) > 0.25
