@@ -205,8 +205,8 @@ class MessagePassing(Neural):
     def suited_defaults(self, graph: Graph, training_labels: int) -> dict[str, Value]:
         usual, can_spare = type(self)(), self.can_spare_inputs(graph)
         found = super().suited_defaults(graph, training_labels)
-        if self.skip:  # Nothing then fades with depth, so a third layer pays, and measurements need little dropout.
-            layers, rate = 1, usual.dropout if can_spare else 0.2
+        if self.skip:  # Nothing then fades with depth, so a third layer pays. Heavy dropout slows it badly.
+            layers, rate = 1, 0.5 if can_spare else 0.2
             found |= {"layers": 3} if hasattr(self, "layers") else {}
         else:
             layers, rate = getattr(self, "layers", 2), usual.dropout if can_spare else 0.5

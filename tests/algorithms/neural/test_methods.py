@@ -39,13 +39,15 @@ def right(step):
     return np.linalg.norm(step.vectors[:, None] - centres, axis=2).argmin(axis=1) == CLASSES
 
 
+LIGHT = {"dropout": 0.5, "input_dropout": 0.5}
+"""The defaults for skip connections on these inputs; `steps` gives the catalog no data to find them from."""
 VARIANTS = [
     ("gcn", {"layers": 1}),
     ("gcn", {"layers": 5}),
     ("gcn", {"self_training": 1}),
     ("gat", {"heads": 3, "layers": 3}),
     *[("graphsage", {"aggregator": kind}) for kind in ("mean", "pool", "lstm", "gcn")],
-    *[(name, {"skip": True}) for name in ("gcn", "gat", "graphsage", "jknet")],
+    *[(name, {"skip": True} | LIGHT) for name in ("gcn", "gat", "graphsage", "jknet")],
     *[("jknet", {"combine": kind}) for kind in ("concat", "max", "lstm")],
     ("graph_unet", {"levels": 3}),
 ]
@@ -118,7 +120,8 @@ def test_gat_shows_each_nodes_attention_over_its_edges():
 @pytest.mark.parametrize("loss", ["supervised", "unsupervised"])
 @pytest.mark.parametrize("features", [None, FEATURES], ids=["bare", "features"])
 def test_unseen_nodes_take_no_part_in_training_and_land_with_their_class(loss, features):
-    *_, before, last = steps("graphsage", replace(GRAPH, features=features), unseen=0.25, loss=loss)
+    settings = {"unseen": 0.25, "loss": loss, "dropout": 0.5, "input_dropout": 0}  # 30 epochs are too few for more.
+    *_, before, last = steps("graphsage", replace(GRAPH, features=features), **settings)
     unseen = last.inside["unseen"]
     assert unseen.dtype == bool and unseen.sum() == 30
     assert right(last)[unseen].mean() > 0.8
@@ -126,7 +129,7 @@ def test_unseen_nodes_take_no_part_in_training_and_land_with_their_class(loss, f
     rewired = GRAPH.adjacency.toarray()
     rewired[unseen], rewired[:, unseen] = 1, 1
     altered = None if features is None else np.where(unseen[:, None], 50 - features, features)
-    *_, other, _ = steps("graphsage", Graph(as_csr(rewired), features=altered), unseen=0.25, loss=loss)
+    *_, other, _ = steps("graphsage", Graph(as_csr(rewired), features=altered), **settings)
     np.testing.assert_array_equal(other.vectors, before.vectors)
 
 
