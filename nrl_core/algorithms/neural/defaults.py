@@ -16,6 +16,8 @@ FEW_VALUES = 32
 """With no more than this many values per node, the features may say less than the edges do."""
 FEW_LABELS, FEW_LAYERS = 150, 3
 TRIAL_EPOCHS = 40
+PLENTIFUL_SHARE = 0.2
+"""Of the nodes, with training labels."""
 
 _kinds: WeakKeyDictionary[Graph, FeatureKind] = WeakKeyDictionary()
 

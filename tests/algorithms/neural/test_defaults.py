@@ -36,9 +36,11 @@ def scores(data, name, **settings):
 
 
 def test_inputs_are_dropped_where_they_are_words_and_not_where_they_are_measurements():
-    words, table = (catalog.algorithm("gat", data=with_features(DEPARTMENTS, each)) for each in (WORDS, WORDS[:, :7]))
-    assert (words.input_dropout, words.start_from) == (0.6, "features")
+    words, table = (catalog.algorithm("gcn", data=with_features(DEPARTMENTS, each)) for each in (WORDS, WORDS[:, :7]))
+    assert (words.input_dropout, words.start_from) == (0.8, "features")
     assert (table.input_dropout, table.start_from) == (0, "trial")
+    gat, graph = catalog.algorithm("gat"), with_features(DEPARTMENTS, WORDS).graph
+    assert [gat.suited_defaults(graph, labels)["attention_dropout"] for labels in (6, 45)] == [0.6, 0]
     assert catalog.algorithm("gcn", data=DEPARTMENTS).start_from == "structure"
     assert catalog.algorithm("gcn", {"dropout": 0.1}, with_features(DEPARTMENTS, WORDS)).input_dropout == 0.1
 

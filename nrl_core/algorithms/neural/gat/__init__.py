@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 class GAT(base.MessagePassing):
     """The vectors are the last hidden layer after the final attention, so the class scores are linear in them.
 
-    The layer that scores the classes has one head. Each node attends to itself too. Attention is dropped by default
-    only on words, or with up to 150 training labels. Input and training are as for GCN.
+    The layer that scores the classes has one head. Each node attends to itself too. By default, words and attention
+    are dropped only where at most a fifth of the nodes have training labels; on measurements, attention is dropped only
+    with up to 150 training labels. Input and training are as for GCN.
     """
 
     info = Info(
@@ -77,9 +78,13 @@ class GAT(base.MessagePassing):
         return super().notes(graph) + ((raised,) if self.width != self.dimensions else ())
 
     def suited_defaults(self, graph: Graph, training_labels: int) -> dict[str, Value]:
-        """Dropping attention guards against few labels, and otherwise hides the neighbours that a rule needs."""
-        rate = self.dropout if self.can_spare_inputs(graph) or training_labels <= defaults.FEW_LABELS else 0
-        return super().suited_defaults(graph, training_labels) | {"attention_dropout": rate}
+        """Dropping attention guards against scarce labels, and otherwise hides the neighbours that a rule needs."""
+        found = super().suited_defaults(graph, training_labels)
+        is_words = defaults.feature_kind(graph) == "words" and self.start == "features"
+        if is_words and training_labels > defaults.PLENTIFUL_SHARE * graph.nodes:
+            return found | {"input_dropout": 0, "attention_dropout": 0}
+        guards = self.can_spare_inputs(graph) or training_labels <= defaults.FEW_LABELS
+        return found | {"attention_dropout": self.dropout if guards else 0}
 
     @classmethod
     def restated(cls, parameters: Mapping[str, Any], training_labels: int) -> dict[str, Any]:
