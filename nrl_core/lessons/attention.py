@@ -1,9 +1,12 @@
 """GAT on friends and rivals, where a person's class needs the two kinds of neighbour kept apart."""
 
+from typing import cast
+
 import numpy as np
 from scipy import special
 
 from nrl_core.algorithms.neural.gat import GAT
+from nrl_core.base.dataset import Labels
 from nrl_core.base.record import Record
 from nrl_core.lessons.study import Recipe, Study
 
@@ -18,7 +21,7 @@ def attend(heads: int, seed: int = 0) -> Record:
     recipe = RECIPE.using(heads=heads, seed=seed)
     step, data = recipe.train(), recipe.dataset
     assert data.labels and step.class_scores is not None
-    people, kinds = data.labels.known, np.asarray(data.columns["kind"].values)
+    people, kinds = data.labels.known, cast(Labels, data.columns["kind"]).values
     (senders, receivers), attention = step.inside["attention_edges"], step.inside["attention_1"]
     of_people = np.isin(receivers, people)
     shares = np.array([np.bincount(kinds[senders[of_people]], head) for head in attention[of_people].T]) / len(people)

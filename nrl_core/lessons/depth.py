@@ -7,11 +7,12 @@ from nrl_core.backends.linalg import principal_components, unit_rows
 from nrl_core.base.graph import Graph
 from nrl_core.base.record import Record
 from nrl_core.lessons.study import Recipe, Study, drawing
+from nrl_core.parameters import Value
 from nrl_core.runs.replay import turned_towards
 
 METHODS = ("gcn", "jknet")
 DEPTHS = (1, 2, 4, 6, 8, 12, 16)
-SETTINGS = {"dimensions": 32, "epochs": 60, "learning_rate": 0.003, "start_from": "features"}
+SETTINGS: dict[str, Value] = {"dimensions": 32, "epochs": 60, "learning_rate": 0.003, "start_from": "features"}
 UNREGULARISED = {"dropout": 0, "input_dropout": 0, "weight_decay": 0}
 """Weight decay alone would shrink a deep stack to nothing, and the averaging would get the blame."""
 LABELS = {"labelled_share": 0.2, "self_training": 0}
