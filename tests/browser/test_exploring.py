@@ -62,6 +62,8 @@ def test_projections_state_their_faithfulness_in_two_and_three_dimensions(explor
 def test_k_and_the_heat_map(explorer):
     page = explorer.page
     explorer.open()
+    explorer.tab("Clusters")
+    page.get_by_role("radio", name="Against the classes").click()
     cell, graph = page.locator(".lv-grid [data-pick]").first, explorer.pane("graph")
     count = cell.text_content()
     for clear in (lambda: page.keyboard.press("Escape"), cell.click, lambda: explorer.inspect("view.select([])")):
@@ -73,7 +75,7 @@ def test_k_and_the_heat_map(explorer):
         expect(cell).to_have_attribute("aria-pressed", "false")
     explorer.nudge("Clusters (k)")
     explorer.choose("Colour by", "Cluster")
-    expect(page.locator(".lv-legend")).to_contain_text("Cluster 3")
+    expect(page.locator(".lv-legend button")).to_have_count(3)
 
 
 def test_unseen_nodes_stay_away_until_training_ends(explorer):
