@@ -4,6 +4,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -14,7 +15,7 @@ from tests.support.explorer import Explorer, launch_chromium
 from tests.support.servers import Server, serving
 
 REPEATS = 5
-QUALITY = ("purity", "accuracy", "link_auc")
+QUALITY = ("purity", "accuracy")
 SCORED = "document.querySelector('[data-headline]:not(.nrl-stale)') && !view.hub.messages.live"
 # The clock runs in the page, from the next press of a key or button, so that the driver's own delays are left out.
 STOPWATCH = """conditions => {
@@ -118,12 +119,26 @@ def pointer(explorer: Explorer, server: Server) -> None:
     settle(server)
     explorer.wait_for("view.graph.screen")
     show("Hover, per frame, on PubMed's 19,717 nodes", [explorer.view.evaluate(HOVER) / 1000])
+    times, profiled = [], "document.querySelector('.st-key-results').textContent.includes('Most typical')"
+    for _ in range(REPEATS):
+        lasso = partial(explorer.lasso_left_half, "embedding")
+        times.append(laps(explorer, lasso, "view.graph.root.dataset.lit > 1", profiled))
+        explorer.view.press("Escape")
+        time.sleep(2)
+    show("A lasso around half of that picture to the other pane", [first for first, _ in times])
+    show("The same to its table and profile", [last for _, last in times])
+
+
+def what_if(explorer: Explorer, server: Server) -> None:
+    explorer.open("data=cora&algorithm=gcn&view.tab=Links&view.link_set=what_if")
+    settle(server)
     times = []
     for _ in range(REPEATS):
-        times += laps(explorer, lambda: explorer.lasso_left_half("embedding"), "view.graph.root.dataset.lit > 1")
-        explorer.press("selected")
-        time.sleep(1)
-    show("A lasso around half of that picture to the other pane", times)
+        explorer.inspect("void (window.before = view.hub.messages.picture)")
+        moved = "view.hub.messages.picture !== before && view.hub.messages.picture.origins"
+        times += laps(explorer, lambda: explorer.press("Accept predicted"), moved)
+        time.sleep(1.5)
+    show("One edge added to the moved points, GCN on Cora", times)
 
 
 def main() -> None:
@@ -139,6 +154,7 @@ def main() -> None:
             trained = train(explorer)
             stop(explorer)
             pointer(explorer, server)
+            what_if(explorer, server)
     beside_the_notebook(*trained)
 
 

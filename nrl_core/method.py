@@ -52,7 +52,7 @@ class Demo:
     settings: Mapping[str, Value] = field(default_factory=dict)
     data_settings: Mapping[str, Value] = field(default_factory=dict)
     colour: str = ""
-    """The column to colour by, where that is not the class."""
+    """The entry of the page's "Colour by" box, where that is not the class."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ def _demos(algorithm: str) -> dict[str, Demo]:
 
 def _open(algorithm: str, parameter: str) -> None:
     page, demo = session(), _demos(algorithm)[parameter]
-    choices = Choices(demo.data, algorithm, demo=parameter, colour=f"Column: {demo.colour}" if demo.colour else "")
+    choices = Choices(demo.data, algorithm, demo=parameter, colour=demo.colour)
     choices.data_settings[demo.data] = dict(demo.data_settings)
     choices.settings[algorithm] = {**demo.settings, parameter: demo.values[0]}
     page.clear_picture()

@@ -26,6 +26,7 @@ from nrl_core import catalog
 from nrl_core.base.dataset import Dataset
 from nrl_core.errors import DownloadError, NrlError
 from nrl_core.jobs.watched import WatchedJob
+from nrl_core.runs.imported import method_title
 from nrl_core.runs.verdict import spectral_credit
 from nrl_core.view import messages
 from nrl_core.view.messages import LinkSet
@@ -74,7 +75,9 @@ def _tabs(findings: Findings) -> list[LinkSet]:
             choices.tab = "" if name == names[0] else name
             with tab:
                 drawn = TABS[name](findings)
-    return links.suggested(findings) if drawn is None else drawn
+    if drawn is not None:
+        return drawn
+    return [] if choices.demo else links.suggested(findings)
 
 
 @cache
@@ -86,19 +89,18 @@ def _summary(session: Session, data: Dataset, findings: Findings | None) -> None
     """Of the finished run on show; while the next one trains, only what holds for any."""
     lines = [demo.why] if (demo := demos.current(session.choices)) else []
     shortfall = classes.network_shortfall(findings) if findings else None
+    credit = spectral_credit(findings.run) if findings and not shortfall else None
     if findings and (change := summary.what_changed(findings)):
         lines.append(change)
     elif isinstance(session.job, WatchedJob) and session.is_training:
         lines.append(f"{session.job.name} is training in Python. It is scored and saved when its loop ends.")
-    elif not lines and not shortfall:
-        algorithm = (
-            findings.run.algorithm
-            if findings
-            else str((session.pictured or {}).get("algorithm", session.choices.algorithm))
+    elif not (lines or shortfall or credit):
+        algorithm = str((session.pictured or {}).get("algorithm", session.choices.algorithm))
+        lines.append(
+            summary.what_it_shows(data, summary.method_name(findings.run) if findings else method_title(algorithm))
         )
-        lines.append(summary.what_it_shows(data, algorithm))
     name = findings.run.record.facts.get("name") if findings else None
-    shown = [*map(literal, lines), *([f":orange[{literal(shortfall)}]"] if shortfall else [])]
+    shown = [*map(literal, filter(None, [*lines, credit])), *([f":orange[{literal(shortfall)}]"] if shortfall else [])]
     st.markdown((f"**{literal(name)}** &ensp; " if name else "") + "  \n".join(shown))
 
 
@@ -125,7 +127,8 @@ def _body(session: Session, data: Dataset, obstacle: str) -> None:
             toolbar.choose_projection(session)
     with st.container(key="pictures"):
         mount(partial(_selected, session))
-    remarks, below, feeds = st.empty(), st.container(key="results"), st.container(key="feeds")
+    remarks = st.container(key="remarks").empty()
+    below, feeds = st.container(key="results"), st.container(key="feeds")
 
     # The points go first, so that nothing below holds them up.
     pictures = Pictures(session, data)
@@ -143,7 +146,6 @@ def _body(session: Session, data: Dataset, obstacle: str) -> None:
     with sentence:
         _summary(session, data, findings)
     notes = (*findings.run.notes, *pictures.notes) if findings else ()
-    notes += (credit,) if findings and (credit := spectral_credit(findings.run)) else ()
     remarks.caption(literal(" ".join(notes)))
     with feeds:
         feed("links", messages.links(data, [] if session.is_training else drawn))

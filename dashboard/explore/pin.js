@@ -36,7 +36,10 @@ export default function () {
 
   function openTab(event) {
     const found = event.target.closest('.st-key-results [role="tab"]') && room();
-    if (found && main.scrollTop < found.start + found.spare) main.scrollTo({ top: found.start + found.spare });
+    if (!found) return;
+    // The run's notes, between the pictures and the tabs, slide out of the way.
+    const top = found.start + found.spare + (find(".st-key-remarks p")?.offsetHeight ?? 0);
+    if (main.scrollTop < top) main.scrollTo({ top });
   }
 
   const options = { signal: watching.signal, passive: true };

@@ -7,7 +7,7 @@ from nrl_core.analysis.questions import next_seed
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
 from nrl_core.evaluation.links.trial import Trial
-from nrl_core.runs import comparison, questions
+from nrl_core.runs import comparison, questions, watched
 from nrl_core.runs.imported import method_title
 from nrl_core.runs.run import Run
 from nrl_core.sweeps.agreement import Agreement, agreement
@@ -15,8 +15,12 @@ from nrl_core.sweeps.agreement import Agreement, agreement
 MOST_NAMED_SETTINGS = 3
 
 
-def what_it_shows(data: Dataset, algorithm: str) -> str:
-    method = method_title(algorithm)
+def method_name(run: Run) -> str:
+    own_name = run.record.facts.get("name") if run.algorithm == watched.ALGORITHM else None
+    return own_name or method_title(run.algorithm)
+
+
+def what_it_shows(data: Dataset, method: str) -> str:
     if data.level == "graph":
         return f"Each dot is a whole graph. Those that {method} finds alike lie close together; click one to see it."
     return (
@@ -25,8 +29,8 @@ def what_it_shows(data: Dataset, algorithm: str) -> str:
 
 
 def cause(before: Run, after: Run) -> str:
-    if before.algorithm != after.algorithm:
-        return f"{method_title(before.algorithm)} → {method_title(after.algorithm)}"
+    if before.algorithm != after.algorithm or not after.is_repeatable:
+        return f"{method_name(before)} → {method_name(after)}"
     old, new = (run.parameters | run.options.model_dump(exclude={"folds"}) for run in (before, after))
     changes = [
         f"{name.replace('_', ' ')} {setting_text(old[name])} → {setting_text(value)}"

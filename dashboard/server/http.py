@@ -17,7 +17,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from dashboard.server import downloads, memory, streamlit_internals, transfers, visitor
+from dashboard.server import downloads, garbage, streamlit_internals, transfers, visitor
 from dashboard.server.hosts import LOOPBACK
 from dashboard.server.view_files import FOLDER, address
 
@@ -104,8 +104,8 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
         streamlit_internals.limit_uploads(visitor.limits().upload_mb)
     streamlit_internals.skip_early_polls()
     jobs, loop = scheduler(), asyncio.get_running_loop()
-    jobs.presence.when_gone = lambda tab: loop.call_soon_threadsafe(memory.forget_tab, tab)
-    collecting = asyncio.create_task(memory.collect_garbage())
+    jobs.presence.when_gone = lambda tab: loop.call_soon_threadsafe(streamlit_internals.forget_tab, tab)
+    collecting = asyncio.create_task(garbage.collect_garbage())
     try:
         yield
     finally:

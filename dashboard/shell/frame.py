@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard.server import memory
+from dashboard.server import streamlit_internals
 from dashboard.shared.text import literal
 from dashboard.shell import presentation, reception
 from nrl_core.errors import NrlError
@@ -30,4 +30,4 @@ def show() -> None:
         st.error(literal(str(error)))
     reception.show_place()
     presentation.keep_in_address()
-    memory.forget_old_widgets()
+    streamlit_internals.forget_old_widgets()

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 SIGNIFICANCE = 0.05
 MOST_FEATURES = 8
+COORDINATES = ("x", "y", "z")
+"""A drawing that came with the file sets every community apart, and says nothing about it."""
 MOST_MEMBERS = 5
 MOST_NAMED_GROUPS = 40
 LEAST_NAMING_STRENGTH, LEAST_SIZE_STRENGTH = 0.25, 0.6
@@ -37,7 +39,7 @@ class Difference:
     strength: float
     """The correlation with membership, from -1 to 1. A column of numbers counts by its ranks."""
     p_value: float
-    """Two-sided, and multiplied by the number of differences that were looked at (Bonferroni)."""
+    """Two-sided, and multiplied by the number of columns and by this one's categories or features (Bonferroni)."""
     is_feature: bool = False
 
     @property
@@ -201,15 +203,16 @@ class Profiler:
                 if len(shared := np.flatnonzero(matrix.sum(axis=0) > 1)):
                     names = [(name, column.names[each]) for each in shared]
                     self.variables.append(Variables(names, matrix[:, shared], matrix.sum(axis=1) > 0))
-            elif (known := np.isfinite(column)).any():
+            elif (known := np.isfinite(column)).any() and np.ptp(column[known]):
                 self.variables.append(Variables([(name, "")], ranks(column)[:, None], known, raw=column))
 
     def differences(self, rows: np.ndarray) -> list[Difference]:
         member = np.zeros(self.data.graph.rows, bool)
         member[rows] = True
-        tests = sum(len(each.names) for each in self.variables)
-        found = [difference for each in self.variables for difference in each.differences(member, tests)]
-        return sorted(found, key=lambda each: (each.could_be_chance, -abs(each.strength)))
+        # Each column has an equal share of the 5%, so one with a hundred categories does not drown the others.
+        columns = len(self.variables)
+        found = [one for each in self.variables for one in each.differences(member, columns * len(each.names))]
+        return sorted(found, key=lambda each: (each.column in COORDINATES, each.could_be_chance, -abs(each.strength)))
 
     def profile(self, rows: np.ndarray, vectors: np.ndarray, metric: str) -> Profile:
         data = self.data
@@ -225,7 +228,12 @@ class Profiler:
             holds_for_most = not each.value or (each.strength > 0 and each.inside > 0.5)
             least = LEAST_SIZE_STRENGTH if each.column == size_column(self.data)[0] else LEAST_NAMING_STRENGTH
             is_telling = not each.could_be_chance and abs(each.strength) >= least
-            if holds_for_most and is_telling and (has_named_features or not each.is_feature):
+            if (
+                holds_for_most
+                and is_telling
+                and each.column not in COORDINATES
+                and (has_named_features or not each.is_feature)
+            ):
                 is_a_word = not each.is_feature and sum(map(str.isalpha, each.value)) > 3
                 return each.value if is_a_word else each.headline
         return ""

@@ -67,11 +67,11 @@ def neighbourhood(data: Dataset, found: Record) -> str:
 
 
 def member_graph(data: Dataset, found: Record) -> str:
-    """One graph of a collection: blue nodes pushed for the prediction and orange ones against."""
+    """One graph of a collection: green nodes pushed for the prediction and red ones against."""
     row = found.facts["row"]
     drawing, effects = cards.drawing_of(data.graph, row), np.zeros(np.diff(data.graph.offsets)[row])
     effects[found.arrays["nodes"]] = found.arrays["nodes_effects"]
     shown = effects[drawing.nodes - data.graph.offsets[row]]
-    colours = [paint.BLUE if each >= 0 else paint.VERMILION for each in shown]
+    colours = [paint.GREEN if each >= 0 else paint.VERMILION for each in shown]
     depths = 0.15 + 0.85 * np.abs(shown) / max(np.abs(shown).max(), 1e-9)
     return graph_svg(drawing, colours, cards.node_symbols(data, drawing), depths)

@@ -17,6 +17,8 @@ from nrl_core.runs.request import Request, why_not
 from tests.support import graphs
 
 ALL = list(catalog.algorithms())
+# Importing PyTorch Geometric warns of its own use of torch.jit.
+STRICT = pytest.mark.filterwarnings("error", "ignore:`torch.jit.script` is deprecated")
 NODE_LEVEL = [name for name in ALL if catalog.algorithms()[name].info.level == "node"]
 BRIEF = {"epochs": 2, "walks_per_node": 2, "dimensions": 8, "iterations": 3}
 REPEATS = {"epochs", "iterations", "walks_per_node"}
@@ -76,7 +78,7 @@ def test_steps_advance_own_their_arrays_and_repeat(name):
     assert np.array_equal(steps[-1].vectors, list(experiment.steps(request))[-1].vectors)
 
 
-@pytest.mark.filterwarnings("error")
+@STRICT
 @pytest.mark.parametrize("name", ALL)
 def test_awkward_graphs_give_finite_results_or_a_reason(name):
     cases = graphs.AWKWARD if name in NODE_LEVEL else graphs.AWKWARD_COLLECTIONS
@@ -108,7 +110,7 @@ def corners(kind):
         yield from ({each.name: ends(each)[end] for each in numbers} | choice for end in (0, 1))
 
 
-@pytest.mark.filterwarnings("error")
+@STRICT
 @pytest.mark.parametrize("name", ALL)
 def test_both_ends_of_every_range_run(name):
     data = ordinary(name)
@@ -118,7 +120,7 @@ def test_both_ends_of_every_range_run(name):
             assert np.isfinite(vectors).all(), (parameter.name, value)
 
 
-@pytest.mark.filterwarnings("error")
+@STRICT
 @pytest.mark.parametrize("name", ALL)
 def test_all_the_ends_together_give_scores(name):
     data = ordinary(name)
@@ -128,7 +130,7 @@ def test_all_the_ends_together_give_scores(name):
         assert np.isfinite(record.arrays["frames"]).all() and np.isfinite(list(record.scores.values())).all(), settings
 
 
-@pytest.mark.filterwarnings("error")
+@STRICT
 @pytest.mark.parametrize("name", ["svd", "mlp", "wl_kernel"])
 def test_both_ends_of_every_run_option_give_scores_or_a_reason(name):
     refused = []

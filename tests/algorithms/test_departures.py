@@ -36,6 +36,6 @@ def test_a_demo_needs_no_download_and_fits_at_both_values(name, parameter):
     demo = catalog.algorithms()[name].info.demos[parameter]
     assert entries()[demo.data].origin != "download" and demo.why.endswith(".")
     data = nrl.load(demo.data, **demo.data_settings)
-    assert not demo.colour or demo.colour in data.columns
+    assert demo.colour in ("", "Right and wrong", *(f"Column: {name}" for name in data.columns))
     first, second = (catalog.algorithm(name, {**demo.settings, parameter: value}, data) for value in demo.values)
     assert first != second and not catalog.why_unfit(first, data) and not catalog.why_unfit(second, data)

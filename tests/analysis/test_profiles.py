@@ -47,12 +47,12 @@ def test_a_profile_leads_with_what_was_planted_and_its_figures_are_scipys(staff)
     known = np.isfinite(age)
     assert found["age"].strength == pytest.approx(stats.spearmanr(age[known], member[known]).statistic)
     assert found["age"].inside == np.nanmedian(age[member])
-    tests = 11
+    tests = 7
     rank_sum = stats.mannwhitneyu(age[known & member], age[known & ~member], use_continuity=False)
     assert found["age"].p_value == pytest.approx(tests * rank_sum.pvalue, rel=1e-6, abs=0)
     table = pd.crosstab(member, staff.columns["office"].values == 0)
     assert found["office"].p_value == pytest.approx(
-        tests * 2 * stats.fisher_exact(table, "greater").pvalue, abs=0, rel=1e-6
+        tests * 4 * 2 * stats.fisher_exact(table, "greater").pvalue, abs=0, rel=1e-6
     )
     inner = nx.from_scipy_sparse_array(staff.graph.simple).subgraph(range(30)).degree
     assert inner[int(profile.central[0])] == max(degree for _, degree in inner)

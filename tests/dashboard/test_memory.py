@@ -12,14 +12,14 @@ def page(forgets):
     import numpy as np
     import streamlit as st
 
-    from dashboard.server import memory
+    from dashboard.server import streamlit_internals
 
     run, shown = np.zeros(3), st.session_state.setdefault("shown", [])
     shown.append(weakref.ref(run))
     clicks = st.session_state.setdefault("clicks", [])
     st.button("Next", key=f"run {len(shown)}", on_click=lambda: clicks.append(run.sum()))
     if forgets:
-        memory.forget_old_widgets()
+        streamlit_internals.forget_old_widgets()
 
 
 @pytest.mark.parametrize(("forgets", "held"), [(True, 2), (False, 9)])
@@ -36,11 +36,11 @@ def test_a_widget_that_has_left_the_page_does_not_keep_its_run(forgets, held):
 def page_that_sets_its_control():
     import streamlit as st
 
-    from dashboard.server import memory
+    from dashboard.server import streamlit_internals
 
     st.session_state["size"] = st.session_state.setdefault("kept", 1)
     st.radio("Size", [1, 2], key="size", on_change=lambda: st.session_state.update(kept=st.session_state["size"]))
-    memory.forget_old_widgets()
+    streamlit_internals.forget_old_widgets()
 
 
 def test_a_control_that_the_page_sets_keeps_its_callback():

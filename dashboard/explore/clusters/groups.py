@@ -8,7 +8,7 @@ from dashboard.explore.findings import Findings
 from dashboard.explore.tabs import picking
 from dashboard.shared.text import shortened
 from nrl_core.analysis.communities import bridges
-from nrl_core.analysis.profile import MOST_NAMED_GROUPS, Profiler, central_rows, typical_rows
+from nrl_core.analysis.profile import COORDINATES, MOST_NAMED_GROUPS, Profiler, central_rows, typical_rows
 from nrl_core.base.record import Record
 from nrl_core.runs.run import Run
 
@@ -21,8 +21,10 @@ def _described(profiler: Profiler, run: Run, grouping: Record) -> tuple[dict[str
     groups = [np.flatnonzero(found == each) for each in range(min(grouping.facts["k"], MOST_NAMED_GROUPS))]
 
     def apart(rows: np.ndarray) -> str:
-        sure = [each for each in profiler.differences(rows) if not each.could_be_chance][:MOST_DIFFERENCES]
-        return "; ".join(f"{each.headline} ({each.figures})" for each in sure) or "Nothing beyond chance"
+        found = [each for each in profiler.differences(rows) if each.column not in COORDINATES]
+        sure = [each for each in found if not each.could_be_chance][:MOST_DIFFERENCES]
+        words = "; ".join(f"{each.headline} ({each.figures})" for each in sure or found[:1])
+        return words if sure or not found else f"Could be chance: {words}"
 
     def members(rows: np.ndarray) -> str:
         best = (

@@ -11,6 +11,7 @@ from dashboard.explore.session import session
 from dashboard.explore.tabs import picking
 from nrl_core.base.record import Record
 from nrl_core.view.colouring import by_cluster
+from nrl_core.view.messages import LinkSet
 
 MOST_FURTHER_CLUSTERS = 30
 """How far the slider goes beyond the run's own k."""
@@ -79,7 +80,8 @@ def _choose_grouping(findings: Findings) -> bool:
     return bool(st.segmented_control("Grouped by", list(GROUPINGS), default=current, required=True, key=key, **look))  # type: ignore[call-overload]
 
 
-def show(findings: Findings) -> None:
+def show(findings: Findings) -> list[LinkSet]:
+    """No predicted links are drawn, since they would hide the groups."""
     page = findings.session
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         if not (is_leiden := _choose_grouping(findings)):
@@ -87,7 +89,7 @@ def show(findings: Findings) -> None:
         communities = analyses.communities(findings)
         if (grouping := communities if is_leiden else findings.clusters()) is None:
             st.caption(page.asker.status("communities" if is_leiden else "clusters", "Clustering…"))
-            return
+            return []
         baseline = {"leiden_modularity": communities.scores["modularity"]} if communities and not is_leiden else {}
         scored = Record.merge([grouping, Record(baseline)])
         figure_row(scored, "modularity", "purity", "nmi", "silhouette", unit=findings.unit)
@@ -111,3 +113,4 @@ def show(findings: Findings) -> None:
         probes.show(findings)
     if grouping is not findings.run.record and grouping.notes:
         st.caption(" ".join(grouping.notes))
+    return []

@@ -28,11 +28,11 @@ class Bars:
 
     @classmethod
     def of(cls, column: Column) -> "Bars | None":
-        """None for a column that has nothing to chart: no values, or a different word in every row."""
+        """None for a column that has nothing to chart: one value, or a different word in every row."""
         if isinstance(column, Labels):
             return cls(list(column.names), column.values) if indicators(column).sum(axis=0).max(initial=0) > 1 else None
         known = np.isfinite(column)
-        if not len(values := np.unique(column[known])):
+        if len(values := np.unique(column[known])) < 2:
             return None
         low, high = float(values[0]), float(values[-1])
         if len(values) <= MOST_BINS:

@@ -13,7 +13,7 @@ from dashboard.explore.nodes import charts
 from dashboard.explore.nodes.charts import Bars
 from dashboard.explore.session import session
 from dashboard.shared.text import literal, shortened
-from nrl_core.analysis.profile import Difference, Profiler, central_rows, typical_rows
+from nrl_core.analysis.profile import COORDINATES, Difference, Profiler, central_rows, typical_rows
 
 KEY = "column-charts"
 MOST_CHARTS = 12
@@ -28,7 +28,8 @@ def _component() -> Any:
 
 
 def _binned(profiler: Profiler) -> dict[str, Bars]:
-    return {name: bars for name, column in profiler.columns.items() if (bars := Bars.of(column))}
+    columns = sorted(profiler.columns.items(), key=lambda each: each[0] in COORDINATES)
+    return {name: bars for name, column in columns if (bars := Bars.of(column))}
 
 
 def _brushed() -> None:

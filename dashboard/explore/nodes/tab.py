@@ -24,12 +24,14 @@ def show(findings: Findings) -> list[LinkSet] | None:
         selections.menu(findings)
     if view == NEIGHBOURS:
         return neighbours.show(findings)
+    # While she reads a group, predicted links would only hide it.
+    drawn: list[LinkSet] | None = [] if count > 2 else None
     if view == SIMILAR:
         similar.show(findings)
-        return None
+        return drawn
     left, right = st.columns([1.35, 1], gap="small")
     with left:
         table.show(findings)
     with right:
         profile.show(findings)
-    return None
+    return drawn

@@ -5,6 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.explore import analyses
+from dashboard.explore.colours import COMMUNITY
 from dashboard.explore.findings import Findings
 from dashboard.explore.tabs import picking
 from dashboard.shared import choosing
@@ -20,6 +21,7 @@ TITLES = {
     "label": "",
     "predicted_label": "Predicted",
     "cluster": "Cluster",
+    "community": "Community",
     "degree": "Degree",
     "nodes": "Nodes",
     "pagerank": "PageRank",
@@ -28,9 +30,11 @@ TITLES = {
 }
 
 
-def _everything(run: Run, clusters: Record | None, centrality: Record | None) -> dict[str, np.ndarray]:
+def _everything(
+    run: Run, clusters: Record | None, centrality: Record | None, communities: Record | None
+) -> dict[str, np.ndarray]:
     data = run.data
-    found = node_table.classes_and_clusters(run, clusters) | node_table.structure(run, centrality, None)
+    found = node_table.classes_and_clusters(run, clusters) | node_table.structure(run, centrality, communities)
     if "pagerank" in found:
         found["pagerank"] = found["pagerank"] * data.graph.nodes
     table = {data.level.capitalize(): data.display_names}
@@ -44,7 +48,9 @@ def _everything(run: Run, clusters: Record | None, centrality: Record | None) ->
 
 def _leading(findings: Findings, table: dict[str, np.ndarray], rows: np.ndarray) -> np.ndarray:
     """The browser sorts only what it is sent, so a longer table is cut after sorting here."""
-    numbers = {name: name for name, values in table.items() if values.dtype != object and name != "Cluster"}
+    numbers = {
+        name: name for name, values in table.items() if values.dtype != object and name not in ("Cluster", "Community")
+    }
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(f"The {MOST_LISTED:,} with the", width="content")
         key = findings.session.key("table-order")
@@ -57,7 +63,9 @@ def _leading(findings: Findings, table: dict[str, np.ndarray], rows: np.ndarray)
 def show(findings: Findings) -> None:
     session, data = findings.session, findings.data
     centrality = analyses.centrality(findings)
-    table = session.kept("node table", _everything, findings.run, findings.clusters(), centrality)
+    is_wanted = session.choices.groups or session.choices.colour == COMMUNITY
+    communities = analyses.communities(findings) if is_wanted else None
+    table = session.kept("node table", _everything, findings.run, findings.clusters(), centrality, communities)
     # A click in the table selects that row in the pictures, and must not shrink the table to it.
     chosen = session.selection_outside("table:nodes")
     rows = chosen if len(chosen) else np.arange(data.graph.rows)

@@ -33,20 +33,26 @@ def _points(effects: np.ndarray) -> list[str]:
     return [f"{100 * each:+z.1f}" for each in effects[:MOST_LISTED]]
 
 
+def _effect_table(title: str, names: list[str], effects: np.ndarray) -> None:
+    height = min(278, 30 * len(names) + 38)
+    st.dataframe({"Effect": _points(effects), title: names}, hide_index=True, row_height=30, height=height)
+
+
 def _of_node(findings: Findings, found: Record) -> None:
     data, arrays = findings.data, found.arrays
     pairs, columns = arrays["edges"][:MOST_LISTED], arrays["features"][:MOST_LISTED]
     picture, edges, features = st.columns([1.25, 1, 0.85], gap="small")
-    look = {"hide_index": True, "row_height": 30, "height": 278}
     if len(pairs):
         with picture:
             show_svg("why", reasons.neighbourhood(data, found))
         ends = [" – ".join(data.display_names[pair]) for pair in pairs]
-        edges.dataframe({"Effect": _points(arrays["edges_effects"]), "Edge": ends}, **look)  # type: ignore[call-overload]
+        with edges:
+            _effect_table("Edge", ends, arrays["edges_effects"])
     else:
         picture.caption("No edge reaches this prediction.")
     named = explanation.feature_names(data, columns)
-    features.dataframe({"Effect": _points(arrays["features_effects"]), "Feature": named}, **look)  # type: ignore[call-overload]
+    with features:
+        _effect_table("Feature", named, arrays["features_effects"])
     tried, reach = found.facts["edges_tried"], found.facts["edges_in_reach"]
     some = f" The {tried} nearest of the {reach:,} edges in reach were tried." if tried < reach else ""
     st.caption(f"{MEASURED} Solid edges pushed for the class, and dashed ones against.{some}")
@@ -77,7 +83,7 @@ def show(findings: Findings, row: int) -> None:
             show_svg("why", reasons.member_graph(findings.data, found))
             effects = found.arrays["nodes_effects"]
             st.caption(
-                f"Blue nodes pushed for the class and orange ones against; "
+                f"Green nodes pushed for the class and red ones against; "
                 f"the strongest effect is {_points(effects)[0]}. {MEASURED}"
             )
         else:

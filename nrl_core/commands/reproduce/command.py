@@ -6,6 +6,9 @@ from pathlib import Path
 
 from nrl_core.errors import InputError
 
+OTHER_BENCHMARKS = "\n## Beyond the book\n"
+"""From this heading on, the page reports benchmarks that this command does not run, so it is kept."""
+
 
 def _names(text: str) -> list[str]:
     return [name.strip().lower() for name in text.split(",")]
@@ -49,7 +52,9 @@ def main(arguments: argparse.Namespace) -> int:
         print(markdown(results), end="")
     else:
         try:
-            arguments.out.write_text(markdown(results), encoding="utf-8")
+            old = arguments.out.read_text(encoding="utf-8", errors="replace") if arguments.out.is_file() else ""
+            _, heading, rest = old.partition(OTHER_BENCHMARKS)
+            arguments.out.write_text(markdown(results) + heading + rest, encoding="utf-8")
         except OSError as error:
             raise InputError(f"Could not write {arguments.out}: {error.strerror}.") from error
     return int(any(result.failure for result in results))

@@ -38,6 +38,7 @@ class GAT(base.MessagePassing):
                 "A person's class is what friends like less what rivals like, and that takes one head for each.",
                 values=(1, 2),
                 settings={"layers": 1, "start_from": "features", "weight_decay": 0.0002, "dropout": 0.2},
+                colour="Right and wrong",
             )
         },
         departures=(

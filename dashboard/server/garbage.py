@@ -3,10 +3,6 @@
 import asyncio
 import gc
 
-from dashboard.server.streamlit_internals import forget_old_widgets, forget_tab
-
-__all__ = ["collect_garbage", "forget_old_widgets", "forget_tab"]
-
 COLLECTING_SECONDS = 10
 
 
