@@ -18,7 +18,7 @@ from nrl_core.analysis import what_if as editing
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
 from nrl_core.runs import comparison, experiment
-from nrl_core.runs.questions import QUICK_EDGES, QUICK_ROWS, Question
+from nrl_core.runs.questions import QUICK_EDGES, QUICK_ROWS, Question, unwatched
 from nrl_core.runs.replay import Report
 from nrl_core.runs.request import Request, content_key
 from nrl_core.runs.run import Run
@@ -27,13 +27,9 @@ CHEAP_SECONDS = 1.5
 """A training this short is repeated with another seed, to tell a change from noise."""
 
 
-def _unwatched(task: Callable[[], Record], report: Report) -> Record:
-    return task()
-
-
 def _ask(data: Dataset, key: tuple[Any, ...], task: Callable[..., Record], *arguments: Any) -> Question:
     is_quick = data.graph.rows <= QUICK_ROWS and data.graph.edges <= QUICK_EDGES
-    return Question(content_key(*key), partial(_unwatched, partial(task, *arguments)), is_quick)
+    return Question(content_key(*key), partial(unwatched, task, arguments), is_quick)
 
 
 def centrality(data: Dataset) -> Question:

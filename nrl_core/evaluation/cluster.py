@@ -104,7 +104,9 @@ def cluster(
     clusters = k_means(vectors, min(wanted, len(vectors)), starts=10 if wanted <= 20 else 2)
     record = judged(data, clusters, split, supervised)
     found = record.facts["k"]
-    notes = (f"k was lowered from {wanted} to {found}, the number of distinct vectors.",) if found < wanted else ()
+    notes: tuple[str, ...] = ()
+    if found < wanted:
+        notes += (f"k was lowered from {wanted} to {found}, the number of distinct vectors.",)
     if not k and wanted == MOST_DEFAULT_K:
         notes += (f"There are too many classes for a cluster each, so there are {found} clusters.",)
     return Record.merge([record, Record(_silhouette(vectors, clusters), notes=notes)])

@@ -39,7 +39,8 @@ class Source:
 def changed_settings(facts: Mapping[str, Any], data: Dataset | None = None) -> dict[str, Any]:
     """The seed, and whatever else of a saved run differs from what `nrl.run` would assume."""
     name, parameters, options = facts["algorithm"], facts["parameters"], facts["options"]
-    usual = {key: each.default for key, each in (catalog.algorithms()[name].declared() | RunOptions.declared()).items()}
+    declared = catalog.algorithms()[name].declared() | RunOptions.declared()
+    usual: dict[str, Any] = {key: each.default for key, each in declared.items()}
     usual |= {"seed": None, "standard_split": options.get("labelled_share") == usual["labelled_share"]}
 
     def changed(settings: Mapping[str, Any]) -> dict[str, Any]:

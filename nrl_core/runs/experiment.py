@@ -17,7 +17,7 @@ from nrl_core.base.dataset import Dataset, Split
 from nrl_core.base.graph import Graph
 from nrl_core.base.options import RunOptions
 from nrl_core.base.record import Record
-from nrl_core.errors import NotApplicableError, TrainingError
+from nrl_core.errors import TrainingError
 from nrl_core.evaluation.classify import classify
 from nrl_core.evaluation.cluster import cluster
 from nrl_core.evaluation.edge_classes import classify_edges
@@ -104,7 +104,7 @@ def _score(request: Request, step: Step) -> Iterator[Record]:
 
 def whole_graph_part(request: Request, report: Report) -> Record:
     """The picture, the vectors, and every score that holds out no edges."""
-    camera, losses, start = Camera(request.data.graph.rows), [], time.perf_counter()
+    camera, losses, start = Camera(request.data.graph.rows), list[tuple[float, float]](), time.perf_counter()
     with one_blas_thread():
         for step in steps(request):
             if not losses:
@@ -132,8 +132,6 @@ def whole_graph_part(request: Request, report: Report) -> Record:
 
 
 def link_split(data: Dataset, options: RunOptions) -> LinkSplit:
-    if options.hold_out == "latest" and data.edge_times is None:
-        raise NotApplicableError("These edges have no times, so the latest ones cannot be held out.")
     return split_links(data.graph, options.split_seed, data.edge_times if options.hold_out == "latest" else None)
 
 

@@ -47,12 +47,13 @@ class Question:
     """About how long it takes on one core, where that is known."""
 
 
-def _unwatched(task: Callable[..., Record], arguments: tuple[Any, ...], report: Report) -> Record:
+def unwatched(task: Callable[..., Record], arguments: tuple[Any, ...], report: Report) -> Record:
+    """Work that reports no progress."""
     return task(*arguments)
 
 
 def _about(run: Run, name: tuple[Any, ...], task: Callable[..., Record], *arguments: Any) -> Question:
-    return Question(content_key(run.id, *name), partial(_unwatched, task, arguments), len(run.vectors) <= QUICK_ROWS)
+    return Question(content_key(run.id, *name), partial(unwatched, task, arguments), len(run.vectors) <= QUICK_ROWS)
 
 
 def _draw(graph: Graph, report: Report) -> Record:

@@ -94,6 +94,8 @@ class Request(Sendable):
             if reason := why_not(task, data):
                 raise NotApplicableError(reason)
         options = options or RunOptions()
+        if options.hold_out == "latest" and "links" in wanted and data.edge_times is None:
+            raise NotApplicableError("These edges have no times, so the latest ones cannot be held out.")
         if options.folds > 1 and "classify" not in wanted:
             raise NotApplicableError("Folds cross-validate classification, so they need labels and the classify task.")
         return cls(data, method, options, tuple(task for task in TASKS if task in wanted), code_stamp(type(method)))

@@ -18,7 +18,7 @@ def before_training(request: Request, first: Step) -> Record:
     is_spectral = isinstance(method, Neural) and method.started_from(data.graph, first.inside) == "structure"
     if not is_spectral or first.progress > 0 or data.graph.rows > MOST_ROWS:
         return Record()
-    split, scores = request.splits[0] if request.splits else None, {}
+    split, scores = request.splits[0] if request.splits else None, dict[str, float]()
     if "cluster" in request.tasks:
         scores |= cluster(data, first.vectors, request.metric(first.vectors.shape[1]), split, method.supervised).scores
     if "classify" in request.tasks and data.labels and len(request.splits) == 1:

@@ -35,7 +35,7 @@ def verdict(findings: Findings) -> None:
     """A bar for each ranking's hits, and what the vectors add."""
     if (trial := _trial(findings)) is None:
         return
-    bars = [(name, RANKINGS[name].title, hits, str(hits)) for name, hits in trial.hits.items()]
+    bars = [(name, RANKINGS[name].title, float(hits), str(hits)) for name, hits in trial.hits.items()]
     bars.append(("", "Guessing", trial.chance_hits, f"{trial.chance_hits:.1f}"))
     most = max(*(hits for _, _, hits, _ in bars), 1)
     lines = "".join(

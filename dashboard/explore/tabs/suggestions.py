@@ -37,7 +37,9 @@ def _evidence(findings: Findings, found: Record) -> dict[str, np.ndarray]:
 def _picked_evidence(findings: Findings, found: Record, otherwise: str) -> None:
     """In full, since the table may be too narrow for it."""
     selection = findings.session.selection
-    lines = np.flatnonzero(np.isin(found.arrays["pairs"], selection).all(axis=1)) if len(selection) == 2 else []
+    lines = (
+        np.flatnonzero(np.isin(found.arrays["pairs"], selection).all(axis=1)) if len(selection) == 2 else selection[:0]
+    )
     words = f"{lines[0] + 1}: {_evidence(findings, found)['Evidence'][lines[0]]}" if len(lines) else otherwise
     st.caption(literal(words))
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 SPARE_COLUMNS = 10
 
 
-class Workload(NamedTuple):
+class MatrixSize(NamedTuple):
     rows: float
     """Of both factors together."""
     entries: float
@@ -27,20 +27,20 @@ class Workload(NamedTuple):
         return 36 * cost.memory * self.rows * (self.rank + SPARE_COLUMNS) + 50 * self.entries
 
 
-def of_adjacency(graph: Graph, rank: int) -> Workload:
-    return Workload(2 * graph.nodes, graph.adjacency.nnz + graph.nodes, rank)
+def of_adjacency(graph: Graph, rank: int) -> MatrixSize:
+    return MatrixSize(2 * graph.nodes, graph.adjacency.nnz + graph.nodes, rank)
 
 
-def of_features(table: Matrix, rank: int, *, non_negative: bool) -> Workload:
+def of_features(table: Matrix, rank: int, *, non_negative: bool) -> MatrixSize:
     is_shifted = non_negative and table.min() < 0  # which fills in its zeros
-    return Workload(sum(table.shape), table.shape[0] * table.shape[1] if is_shifted else table.size, rank)
+    return MatrixSize(sum(table.shape), table.shape[0] * table.shape[1] if is_shifted else table.size, rank)
 
 
-def of_tadw(graph: Graph, rank: int, feature_dimensions: int) -> Workload:
+def of_tadw(graph: Graph, rank: int, feature_dimensions: int) -> MatrixSize:
     """The reduced features are a further factor."""
     columns = MADE_FEATURES if graph.features is None else graph.features.shape[1]
     more = min(feature_dimensions, columns) / (rank + SPARE_COLUMNS)
-    return Workload(graph.nodes * (1 + more) + columns * more, graph.adjacency.nnz, rank)
+    return MatrixSize(graph.nodes * (1 + more) + columns * more, graph.adjacency.nnz, rank)
 
 
 def grarep_seconds(graph: Graph, window: int) -> float:

@@ -95,7 +95,7 @@ class TableMethod(Costed):
     def memory(self, graph: Graph) -> float:
         return self._workload(graph).memory(self.cost)
 
-    def _workload(self, graph: Graph) -> costs.Workload:
+    def _workload(self, graph: Graph) -> costs.MatrixSize:
         if self.matrix == "adjacency" or graph.features is None:
             return costs.of_adjacency(graph, self.dimensions)
         return costs.of_features(graph.features, self.dimensions, non_negative=self.non_negative)

@@ -12,7 +12,7 @@ from nrl_core.method import Departure, Inputs, Step
 from nrl_core.parameters import choice, number
 
 if TYPE_CHECKING:
-    from nrl_core.algorithms.kernels.shared.gram import Similarity
+    from nrl_core.algorithms.kernels.shared.gram import KernelForm
     from nrl_core.algorithms.kernels.shared.kernel_pca import Stage
     from nrl_core.base.graph import Graph
 
@@ -57,10 +57,10 @@ class KernelMethod(Costed):
     sharpness: float = number(1, 0.1, 100, "With the Gaussian on: a sharper one heeds only similar graphs.", log=True)
 
     @property
-    def similarity(self) -> Similarity:
-        from nrl_core.algorithms.kernels.shared.gram import Similarity
+    def similarity(self) -> KernelForm:
+        from nrl_core.algorithms.kernels.shared.gram import KernelForm
 
-        return Similarity(self.normalise, self.sharpness if self.gaussian else None)
+        return KernelForm(self.normalise, self.sharpness if self.gaussian else None)
 
     @abstractmethod
     def stages(self, graph: Graph, seed: int) -> Iterator[Stage]:

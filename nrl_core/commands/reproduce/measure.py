@@ -10,7 +10,7 @@ import networkx as nx
 from nrl_core import api
 from nrl_core.base.dataset import Dataset
 from nrl_core.commands.reproduce.cells import Target
-from nrl_core.commands.reproduce.results import Result
+from nrl_core.commands.reproduce.results import Measurement
 from nrl_core.errors import NrlError
 from nrl_core.jobs.executors import running
 from nrl_core.runs.request import Request
@@ -38,7 +38,7 @@ def forget(cells: Sequence[Target]) -> None:
                 Store().delete_run(request.id)
 
 
-def measure(cell: Target, most_seeds: int | None = None) -> Result:
+def measure(cell: Target, most_seeds: int | None = None) -> Measurement:
     """The cell's saved runs, after computing any that are missing among its first `most_seeds`."""
     scores, title, failure = [], cell.data, ""
     try:
@@ -54,10 +54,10 @@ def measure(cell: Target, most_seeds: int | None = None) -> Result:
                 scores.append(run.scores)
     except Exception as error:  # Hours of other cells should not be lost to one, whatever went wrong in it.
         failure = str(error) if isinstance(error, NrlError) else repr(error)
-    return Result(cell, title, tuple(scores), failure)
+    return Measurement(cell, title, tuple(scores), failure)
 
 
-def measure_all(cells: Sequence[Target], most_seeds: int | None, scheduler: str | None) -> Iterator[Result]:
+def measure_all(cells: Sequence[Target], most_seeds: int | None, scheduler: str | None) -> Iterator[Measurement]:
     """Each cell in turn. With a scheduler, all their runs go to the cluster together."""
     if not scheduler or most_seeds == 0:
         yield from (measure(cell, most_seeds) for cell in cells)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from nrl_core.commands.reproduce.cells import Target, tables
-from nrl_core.commands.reproduce.results import Result
+from nrl_core.commands.reproduce.results import Measurement
 
 INTRODUCTION = """\
 Our mean ± standard deviation in percent, with the published figure in brackets. The table numbers and their figures
@@ -20,7 +20,7 @@ used; a cell without one uses the defaults. Each cell has a floor, and one that 
 | `--fresh` | Delete the cells' saved runs first, as is needed after changing a method's code |"""
 
 
-def markdown(results: Sequence[Result]) -> str:
+def markdown(results: Sequence[Measurement]) -> str:
     parts = ["# Accuracy", _summary(results), INTRODUCTION]
     for name, table in tables().items():
         if own := [result for result in results if result.cell.protocol.table == name]:
@@ -30,7 +30,7 @@ def markdown(results: Sequence[Result]) -> str:
     return "\n\n".join(part for part in parts if part) + "\n"
 
 
-def _summary(results: Sequence[Result]) -> str:
+def _summary(results: Sequence[Measurement]) -> str:
     judged = [result for result in results if result.cell.floor is not None]
     measured = [result for result in judged if result.scores]
     misses = sum(result.miss(results) is not None for result in measured)
@@ -40,7 +40,7 @@ def _summary(results: Sequence[Result]) -> str:
     )
 
 
-def _entry(result: Result, others: Sequence[Result]) -> str:
+def _entry(result: Measurement, others: Sequence[Measurement]) -> str:
     cell = result.cell
     published = ([f"{cell.published}"] if cell.published is not None else []) + (
         [f"fair {cell.fair}"] if cell.fair is not None else []
@@ -54,7 +54,7 @@ def _entry(result: Result, others: Sequence[Result]) -> str:
     return " ".join(part for part in parts if part)
 
 
-def _grid(results: Sequence[Result]) -> Iterator[list[str]]:
+def _grid(results: Sequence[Measurement]) -> Iterator[list[str]]:
     columns = {result.cell.data: result.data_title for result in results}
     entries = {(result.cell.title, result.cell.data): _entry(result, results) for result in results}
     yield ["Method", *columns.values()]
@@ -62,7 +62,7 @@ def _grid(results: Sequence[Result]) -> Iterator[list[str]]:
         yield [title, *(entries.get((title, data), "") for data in columns)]
 
 
-def _list(results: Sequence[Result]) -> Iterator[list[str]]:
+def _list(results: Sequence[Measurement]) -> Iterator[list[str]]:
     yield ["Task", "Data", "Method", "Seeds", "Ours (published)", "Floor"]
     for result in sorted(results, key=lambda result: (result.cell.protocol.title, result.data_title)):
         cell = result.cell
@@ -75,7 +75,7 @@ def _demand(cell: Target) -> str:
     return "".join(form.format(value) for form, value in parts if value is not None)
 
 
-def _shortfalls(results: Sequence[Result]) -> Iterator[str]:
+def _shortfalls(results: Sequence[Measurement]) -> Iterator[str]:
     for result in results:
         name = f"{result.cell.title} on {result.data_title}"
         if miss := result.miss(results):

@@ -8,7 +8,7 @@ from nrl_core.commands.reproduce.cells import Target
 
 
 @dataclass(frozen=True)
-class Result:
+class Measurement:
     cell: Target
     data_title: str
     scores: tuple[dict[str, float], ...] = ()
@@ -36,7 +36,7 @@ class Result:
         spread = "" if self.deviation is None else f" ± {100 * self.deviation:.1f}"
         return f"{self.mean:.1f}{spread}" + (f", {done} of {planned} seeds" if done < planned else "")
 
-    def miss(self, others: Iterable["Result"] = ()) -> str | None:
+    def miss(self, others: Iterable["Measurement"] = ()) -> str | None:
         """How it falls short, or None if it does not or has no figure."""
         cell = self.cell
         if not self.scores:

@@ -11,7 +11,7 @@ from nrl_core.commands.reproduce import cells as cells_module
 from nrl_core.commands.reproduce import command
 from nrl_core.commands.reproduce.cells import Protocol, Target, cells, select, tables
 from nrl_core.commands.reproduce.page import markdown
-from nrl_core.commands.reproduce.results import Result
+from nrl_core.commands.reproduce.results import Measurement
 from nrl_core.errors import InputError
 from nrl_core.runs import experiment
 
@@ -24,7 +24,7 @@ def cell(**fields):
 
 
 def result(accuracies, **fields):
-    return Result(cell(**fields), "MUTAG", tuple({"accuracy": value} for value in accuracies))
+    return Measurement(cell(**fields), "MUTAG", tuple({"accuracy": value} for value in accuracies))
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ DENSE_COLUMNS = 2048
 
 
 @dataclass(frozen=True)
-class Similarity:
+class KernelForm:
     """How features become similarities."""
 
     normalise: bool

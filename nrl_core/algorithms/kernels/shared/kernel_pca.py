@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from nrl_core.algorithms.kernels.shared.gram import Similarity
+from nrl_core.algorithms.kernels.shared.gram import KernelForm
 from nrl_core.base.cores import side_by_side
 from nrl_core.method import Step
 
@@ -62,7 +62,7 @@ class KernelPCA:
         return (axes * np.sqrt(values * real))[:, : self.dimensions].astype(np.float32)
 
 
-def steps(stages: Iterable[Stage], graphs: int, dimensions: int, similarity: Similarity) -> Iterator[Step]:
+def steps(stages: Iterable[Stage], graphs: int, dimensions: int, similarity: KernelForm) -> Iterator[Step]:
     components = KernelPCA(graphs, dimensions)
     for stage in stages:
         scaled = similarity.rescale(stage.features)
