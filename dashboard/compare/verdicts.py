@@ -47,8 +47,11 @@ def _luck(found: Contest) -> str:
     return f"{cause}, a gap of up to {found.margin:.3f} may be luck{lead}."
 
 
-def _settings_or_seeds(cells: list[Standing], score: str) -> str:
-    """Of the score that the tiles show, which need not be the one that decides."""
+def _settings_or_seeds(sweep: Sweep, score: str) -> str:
+    """Of the score that the tiles show, which need not be the one that decides. A few first seeds cannot tell."""
+    if not sweep.is_complete:
+        return ""
+    cells = sweep.cells
     noise, chance = standing.seed_noise(cells, score), standing.chance_of_seeds_alone(cells, score)
     means = [mean for each in cells if (mean := each.mean(score)) is not None]
     if noise is None or chance is None:
@@ -65,7 +68,7 @@ def of_sweep(sweep: Sweep, title: str, score: str, *, is_running: bool) -> Verdi
     if deciding and (found := sweep.contest(deciding)):
         name, leader = VALIDATION + deciding, found.ranked[0]
         on, best = f"{_so_far(sweep)} on {markup.in_sentence(name)}", assignments(leader.cell.values)
-        below = f"{_luck(found) if found.margin else ''} {_settings_or_seeds(sweep.cells, score)}".strip()
+        below = f"{_luck(found) if found.margin else ''} {_settings_or_seeds(sweep, score)}".strip()
         if found.winner:
             return Verdict(f"Best{on}: ", best, f", with {figure(leader, name)}.", below)
         close, count = len(found.contenders), len(found.ranked)
@@ -73,7 +76,7 @@ def of_sweep(sweep: Sweep, title: str, score: str, *, is_running: bool) -> Verdi
         rest = f"{which} are too close to call" if close > 1 else f"{best} leads with one seed"
         return Verdict("", "No clear best", f"{on}: {rest}.", below)
     if deciding is None and sum(bool(each.records) for each in sweep.cells) > 1:
-        below = _settings_or_seeds(sweep.cells, score)
+        below = _settings_or_seeds(sweep, score)
         return Verdict("This data has nothing to hold out, so no setting is called best.", "", "", below)
     if sweep.is_complete:
         return Verdict("", title, "", "There is only one setting with results, so nothing to choose between.")
@@ -93,4 +96,9 @@ def of_methods(sweep: Sweep, found: Contest | None) -> Verdict:
         below = f"{_luck(found) if found.margin else ''} Of the {len(close)} shaded, {quickest} is quickest."
     else:
         below = _luck(found) if found.margin else SAME_TERMS
+    name = VALIDATION + found.score
+    if len(level := [each for each in found.ranked if each.mean(name) == found.ranked[0].mean(name)]) > 1:
+        return Verdict(
+            "", f"{len(level)} methods are level", f"{_so_far(sweep)} on {markup.in_sentence(name)}.", below.strip()
+        )
     return Verdict("", method_title(found.ranked[0]), f"{lead}.", below.strip())

@@ -4,6 +4,7 @@ import secrets
 from functools import partial
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dashboard.data.draft import PASTED, Draft
 from dashboard.server import file_tasks, visitor
@@ -58,7 +59,8 @@ def show(draft: Draft) -> None:
     drop = f"data-drop-{st.session_state.setdefault(DROPS, 0)}"
 
     def take_files() -> None:
-        if uploads := st.session_state[drop]:
+        # A busy browser may report the same drop again, when its files have been taken and forgotten.
+        if uploads := [each for each in st.session_state[drop] or () if isinstance(each, UploadedFile)]:
             st.session_state[DROPS] += 1
             draft.use([file_tasks.take(upload) for upload in uploads])
 

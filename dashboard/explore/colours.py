@@ -54,7 +54,9 @@ def _by_centrality(findings: Findings, title: str) -> Colouring | None:
         return None
     values = found.arrays[title.lower()]
     return (
-        paint.by_value(title, values * len(values), log=True) if title == "PageRank" else paint.by_value(title, values)
+        paint.by_value(f"{title} × n", values * len(values), log=True)
+        if title == "PageRank"
+        else paint.by_value(title, values)
     )
 
 

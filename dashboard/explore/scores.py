@@ -131,7 +131,7 @@ def _links_cell(findings: Findings) -> str:
         if trial.hidden >= FEW_CASES
         else f"Hidden links found, of only {trial.hidden}"
     )
-    rival = f"{RANKINGS[trial.best_index].title} {trial.hits[trial.best_index]}"
+    rival = f"{RANKINGS[trial.best_index].title} finds {trial.hits[trial.best_index]}"
     return _markup("link_hits", label, str(trial.hits[trial.ranking]), rival, trial.words)
 
 

@@ -49,6 +49,7 @@ def show(context: LessonContext) -> None:
         ("Most on rivals", f"{shares[:, RIVAL].max():.0%}", f"head {shares[:, RIVAL].argmax() + 1}"),
     )
     picture = Sketch(points, HALF, CORNERS, 34).nodes(colours, 4.5, pickable=True).rings([person], 9)
+    picture.parts += Sketch(points[[person]], HALF, CORNERS, 34).nodes([colours[person]], 6).parts
     corners = Sketch(CORNERS, HALF, CORNERS, 34).spots
     picture.parts += [
         text(x, y - 18 * up, name) for (x, y), up, name in zip(corners, CORNERS[:, 1], data.labels.names, strict=True)

@@ -51,7 +51,7 @@ def show_purity(context: LessonContext) -> None:
     k = context.choose("Clusters k", KS, KS[0])
     (record,) = context.ask(SPLIT_FINER.question())
     arrays, place = record.arrays, KS.index(k)
-    context.explore = context.explore | {"view.k": str(k)}
+    context.explore = context.explore | {"view.k": str(k), "view.tab": "Clusters", "view.colour": "Cluster"}
     context.figures(
         ("Purity", f"{arrays['purity'][place]:.2f}", f"chance {arrays['chance_purity'][place]:.2f}"),
         ("ARI", f"{arrays['ari'][place]:.2f}", ""),

@@ -26,6 +26,9 @@ def _settings(record: Record) -> str:
     if facts["algorithm"] not in catalog.algorithms():
         return str(facts["parameters"].get("file", ""))
     changed = {name: value for name, value in changed_settings(facts).items() if (name, value) != ("seed", 0)}
+    declared = catalog.algorithms()[facts["algorithm"]].declared()
+    # The column is cut short, so the main settings go first.
+    changed = dict(sorted(changed.items(), key=lambda each: not (each[0] in declared and declared[each[0]].main)))
     words = (f"{value:g}" if isinstance(value, float) else str(value) for value in changed.values())
     return ", ".join(f"{name} = {word}" for name, word in zip(changed, words, strict=True)) or "defaults"
 

@@ -24,7 +24,7 @@ TITLES = {
     "community": "Community",
     "degree": "Degree",
     "nodes": "Nodes",
-    "pagerank": "PageRank",
+    "pagerank": "PageRank × n",
     "betweenness": "Betweenness",
     "outlier_score": "Outlier score",
 }
@@ -78,6 +78,6 @@ def show(findings: Findings) -> None:
         sources = centrality.facts["sources"]
         sampled = f" Betweenness is estimated from {sources:,} starting nodes." if sources < data.graph.nodes else ""
         st.caption(
-            f"The average node has PageRank 1. "
+            f"PageRank × n is 1 for the average node. "
             f"An outlier score of 1 means that its neighbours lie no nearer than strangers.{sampled}"
         )

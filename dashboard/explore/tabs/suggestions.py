@@ -81,7 +81,8 @@ def _partners(findings: Findings, node: int) -> list[LinkSet]:
             title = picking.side_title(data, pairs[0, 1], "Partner")
             columns = {picking.RANK: found.arrays["ranks"], title: names[pairs[:, 1]], **_evidence(findings, found)}
             picking.table(findings, PARTNERS, columns, pairs, HEIGHT - 30, {"Hit rate": HIT_RATE})
-            _picked_evidence(findings, found, "Click a line for its link and all of its evidence.")
+            hint = "Click a line for all of its evidence. These hit rates are of each node's own list, at that rank."
+            _picked_evidence(findings, found, hint)
         else:
             st.caption("It is linked to every node that it could be.")
     if right and alike is not None:

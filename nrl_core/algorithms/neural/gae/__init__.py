@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from nrl_core.algorithms.neural import base, costs, defaults, departures
 from nrl_core.method import Departure, Info, Inputs, TargetMatrix, Trained
-from nrl_core.parameters import Value, choice
+from nrl_core.parameters import Value, choice, number
 
 if TYPE_CHECKING:
     from nrl_core.backends.training import Learner
@@ -47,7 +47,9 @@ class GAE(base.Neural):
     dimensions: int = base.dimensions(64)
     variational: bool = choice(False, "Give each node a cloud of likely vectors, and show its centre.", main=True)
     layers: int = base.layers(2, 8, main=False)
-    epochs: int = base.epochs(100)
+    epochs: int = number(
+        100, 0, 1000, "How many times training goes over the graph; 0 leaves the weights random.", main=True
+    )
     learning_rate: float = base.learning_rate(0.003)
     dropout: float = base.dropout(0.3)
     input_dropout: float = base.input_dropout(0.3)
