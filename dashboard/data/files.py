@@ -4,10 +4,10 @@ import secrets
 from functools import partial
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from dashboard.data.draft import PASTED, Draft
-from dashboard.server import file_tasks, visitor
+from dashboard.server import file_tasks, transfers, visitor
 from dashboard.shared.text import counted, literal, shortened
 from nrl_core.datasets import File, graph_likeness
 from nrl_core.datasets.advice import for_page
@@ -62,7 +62,12 @@ def show(draft: Draft) -> None:
         # A busy browser may report the same drop again, when its files have been taken and forgotten.
         if uploads := [each for each in st.session_state[drop] or () if isinstance(each, UploadedFile)]:
             st.session_state[DROPS] += 1
-            draft.use([file_tasks.take(upload) for upload in uploads])
+            files = [file_tasks.take(upload) for upload in uploads]
+            # A collection's files add up, drop by drop.
+            if refusal := transfers.why_too_much(sum(len(file.content) for file in (*draft.files, *files))):
+                draft.refusal = refusal
+            else:
+                draft.use(files)
 
     def take_text() -> None:
         if (text := st.session_state["data-paste"]).strip():

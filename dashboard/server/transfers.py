@@ -13,6 +13,13 @@ HELD_TIMES = 5
 """How many of the largest uploads a visitor's open tabs may hold."""
 
 
+def why_too_much(size: int) -> str:
+    most = HELD_TIMES * visitor.limits().upload_mb
+    if size <= most * MB or not visitor.is_shared():
+        return ""
+    return f"This server holds {most:,} MB of dropped files for each visitor; remove some, or reload."
+
+
 class Uploads:
     """Streamlit keeps every file that a tab has sent until the tab closes, however many there are."""
 
@@ -23,14 +30,13 @@ class Uploads:
 
     def refusal(self, owner: str, tab: str, file: str, size: int) -> str:
         """Counts the file unless it is refused."""
-        most = HELD_TIMES * visitor.limits().upload_mb
         self._held = {key: each for key, each in self._held.items() if is_open(key[0])}
         self.refusals = {name: sentence for name, sentence in self.refusals.copy().items() if is_open(name)}
-        if size + sum(held for whose, held in self._held.values() if whose == owner) <= most * MB:
+        if refusal := why_too_much(size + sum(held for whose, held in self._held.values() if whose == owner)):
+            self.refusals[tab] = refusal
+        else:
             self._held[tab, file] = owner, size
-            return ""
-        self.refusals[tab] = f"This server holds {most:,} MB of dropped files for each visitor; reload to start afresh."
-        return self.refusals[tab]
+        return refusal
 
     def forget(self, tab: str, file: str) -> None:
         self._held.pop((tab, file), None)

@@ -114,7 +114,7 @@ def test_a_visitors_upload_runs_and_downloads_are_theirs_alone(server):
             tab.redraw()
     assert (ana.http.get(file).status_code, bo.http.get(file).status_code) == (200, 404)
     assert bo.http.get(file + "x").status_code == bo.http.get(f"{server.url}/_stcore/metrics").status_code == 404
-    tries = [(address, "", "This data is not saved here"), ("", "runs", ""), ("", "data", "")]
+    tries = [(address, "", "was never saved here"), ("", "runs", ""), ("", "data", "")]
     for name in (run.parent.name, server.owners_run, f"../../{ana.folder.name}/runs/{run.parent.name}"):
         tries += [(f"run={name}", "", "saved here"), (f"runs={name}", "compare", "saved here")]
     with bo.tab(page="runs") as tab:
@@ -177,8 +177,9 @@ def test_each_limit_of_the_page_has_its_sentence(server):
         tab.upload("swelling.csv.gz", gzip.compress(b"a,b\n" * 2_000_000))
         assert "over the limit of 5,000,000 unpacked bytes" in tab.text
         assert tab.find("file_uploader").max_upload_size_mb == 1 and tab.upload("large.csv", bytes(1_200_000)) == 413
-        statuses = [tab.upload("again.bin", bytes(1_000_000)) for _ in range(6)]
-        assert statuses[0] == 204 and statuses[-1] == 413 and "holds 5 MB of dropped files" in tab.text
+        # The page lets go of each file that it takes, so only those that it is never told of pile up.
+        statuses = [tab.upload("again.bin", bytes(1_000_000), announced=False) for _ in range(6)]
+        assert statuses[0] == 204 and statuses[-1] == 413 and "holds 5 MB of dropped files" in tab.redraw().text
 
 
 def test_a_leaderboard_beyond_the_limit_goes_in_instalments_or_with_fewer_methods(server):
@@ -186,7 +187,7 @@ def test_a_leaderboard_beyond_the_limit_goes_in_instalments_or_with_fewer_method
     with Visitor(server).tab(f"mode=methods&data=friends&methods={methods}", "compare") as tab:
         assert "5 are left" in tab.text and "choose fewer methods" in tab.text
         tab.press("Start").says("Resume")
-        assert "4 of 5 runs" in tab.text and "leads so far" in tab.text
+        assert "4 of 5 runs" in tab.text and "so far on validation" in tab.text
         tab.press("Resume").says("5 of 5 runs")
         assert not tab.errors
 

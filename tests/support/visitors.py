@@ -143,14 +143,15 @@ class Tab:
     def download_address(self, label):
         return urljoin(self.visitor.server.url, self.find("link_button", label).url)
 
-    def upload(self, name, content):
+    def upload(self, name, content, announced=True):
         """Drop a file on the page's drop zone. Returns the HTTP status."""
         (urls,) = self._ask("file_urls_request", file_names=[name]).file_urls
         http = self.visitor.http
         token = {"X-Xsrftoken": http.cookies["_streamlit_xsrf"]}
         sent = http.put(self.visitor.server.url + urls.upload_url, files={"file": (name, content)}, headers=token)
         files = [{"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}] * sent.ok
-        self.set("file_uploader", "", file_uploader_state_value={"uploaded_file_info": files})
+        if announced:
+            self.set("file_uploader", "", file_uploader_state_value={"uploaded_file_info": files})
         return sent.status_code
 
     def _ask(self, kind, **request):

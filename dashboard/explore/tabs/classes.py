@@ -71,7 +71,7 @@ def show(findings: Findings) -> None:
         st.caption(literal(why_not("classify", findings.data) or "This run did not classify."))
         return
     if len(picked := findings.session.selection) == 1:
-        return why.show(findings, int(picked[0]))
+        why.show(findings, int(picked[0]))
     with st.container(horizontal=True, vertical_alignment="center"):
         figure_row(
             run.record,

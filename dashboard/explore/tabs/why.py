@@ -75,7 +75,6 @@ def show(findings: Findings, row: int) -> None:
         return
     if "probabilities" in found.arrays:
         left.html(reasons.probability_bars(findings.data, found.arrays["probabilities"]))
-    left.caption("Press Esc in a picture to see the scores again.")
     with right:
         if "edges" in found.arrays:
             _of_node(findings, found)
