@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import scipy.linalg  # noqa: F401 (loads SciPy's own BLAS, so that `one_blas_thread` finds it)
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from nrl_core import catalog
 from nrl_core.base import cores
@@ -36,9 +36,15 @@ TRAINING_SHARE = 0.95
 SCORING_SECONDS_PER_ROW = 7e-5
 
 
+@cache
+def _blas() -> ThreadpoolController:
+    """Looking through the loaded libraries takes longer than a small graph's training."""
+    return ThreadpoolController().select(user_api="blas")
+
+
 def one_blas_thread() -> AbstractContextManager[Any]:
     """Sums then come in one order, whatever else is running, and parts do not fight over cores."""
-    return threadpool_limits(1, user_api="blas")
+    return _blas().limit(limits=1)
 
 
 def inputs_of(request: Request, graph: Graph, split: Split | None) -> Inputs:
