@@ -141,7 +141,9 @@ def test_both_ends_of_every_run_option_give_scores_or_a_reason(name):
                 assert "accuracy" in scores and np.isfinite(list(scores.values())).all(), (option.name, value)
             except NotApplicableError as error:
                 refused.append(str(error))
-    assert refused == [f"20 folds need at least 20 labelled rows, and there are {ordinary(name).graph.rows}."]
+    too_few = f"20 folds need at least 20 labelled rows, and there are {ordinary(name).graph.rows}."
+    no_times = ["These edges have no times, so the latest ones cannot be held out."] if name in NODE_LEVEL else []
+    assert refused == [too_few, *no_times]
 
 
 @pytest.mark.parametrize("name", catalog.projections())

@@ -76,6 +76,16 @@ def start_from() -> Any:
     return choice("features", about)
 
 
+def shared_out(dimensions: int, heads: int) -> int:
+    """The dimensions, rounded up so that the heads have equal shares."""
+    return -(-dimensions // heads) * heads
+
+
+def shared_out_notes(dimensions: int, heads: int) -> tuple[str, ...]:
+    raised = f"Dimensions were raised to {shared_out(dimensions, heads)}, so that the {heads} heads have equal shares."
+    return (raised,) if dimensions % heads else ()
+
+
 class Neural(Costed):
     """A model of the nodes' features, trained by gradient descent."""
 

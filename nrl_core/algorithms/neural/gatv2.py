@@ -31,5 +31,5 @@ class GATv2(pyg.PygAttention):
     def model(self, features: int) -> list[Module]:
         from torch_geometric.nn import GATv2Conv
 
-        width = self.dimensions // self.heads
+        width = self.width // self.heads
         return [GATv2Conv(features, width, self.heads, add_self_loops=False) for _ in range(self.layers)]

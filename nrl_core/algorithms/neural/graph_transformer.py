@@ -38,4 +38,4 @@ class GraphTransformer(pyg.PygAttention):
     def model(self, features: int) -> list[Module]:
         from torch_geometric.nn import TransformerConv
 
-        return [TransformerConv(features, self.dimensions // self.heads, self.heads) for _ in range(self.layers)]
+        return [TransformerConv(features, self.width // self.heads, self.heads) for _ in range(self.layers)]

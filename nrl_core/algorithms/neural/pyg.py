@@ -34,6 +34,10 @@ class PygMethod(base.MessagePassing):
 
     layers: int = base.layers(2, 8)
 
+    @property
+    def width(self) -> int:
+        return self.dimensions
+
     @abstractmethod
     def model(self, features: int) -> Module | Sequence[Module]:
         """A module that takes `(x, edge_index)` and gives `dimensions` numbers per node.
@@ -50,8 +54,8 @@ class PygMethod(base.MessagePassing):
     def network(self, features: int, classes: int) -> Network:
         from nrl_core.algorithms.neural.shared.pyg import PygNetwork
 
-        model = self.model(self.dimensions if self.projects_input else features)
-        return PygNetwork(model, features, self.dimensions, classes, self.stacking(), self.projects_input)
+        model = self.model(self.width if self.projects_input else features)
+        return PygNetwork(model, features, self.width, classes, self.stacking(), self.projects_input)
 
 
 class PygAttention(PygMethod):
@@ -61,7 +65,9 @@ class PygAttention(PygMethod):
 
     heads: int = number(4, 1, 16, "How many separate ways of weighing the neighbours are learnt.", main=True, log=True)
 
-    def unfit(self, graph: Graph) -> str | None:
-        if self.dimensions % self.heads:
-            return f"The {self.heads} heads need equal shares, so dimensions must be a multiple of {self.heads}."
-        return super().unfit(graph)
+    @property
+    def width(self) -> int:
+        return base.shared_out(self.dimensions, self.heads)
+
+    def notes(self, graph: Graph) -> tuple[str, ...]:
+        return super().notes(graph) + base.shared_out_notes(self.dimensions, self.heads)

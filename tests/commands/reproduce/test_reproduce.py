@@ -145,5 +145,5 @@ def test_bad_arguments_get_a_sentence(reproduce, words, message):
 
 
 def test_the_command_imports_without_numpy():
-    code = "import sys, nrl_core.reproduce.command; sys.exit('numpy' in sys.modules)"
+    code = "import sys, nrl_core.commands.reproduce.command; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -71,12 +71,10 @@ class GAT(base.MessagePassing):
 
     @property
     def width(self) -> int:
-        """The dimensions, rounded up so that the heads have equal shares."""
-        return -(-self.dimensions // self.heads) * self.heads
+        return base.shared_out(self.dimensions, self.heads)
 
     def notes(self, graph: Graph) -> tuple[str, ...]:
-        raised = f"Dimensions were raised to {self.width}, so that the {self.heads} heads have equal shares."
-        return super().notes(graph) + ((raised,) if self.width != self.dimensions else ())
+        return super().notes(graph) + base.shared_out_notes(self.dimensions, self.heads)
 
     def suited_defaults(self, graph: Graph, training_labels: int) -> dict[str, Value]:
         """Dropping attention guards against scarce labels, and otherwise hides the neighbours that a rule needs."""
