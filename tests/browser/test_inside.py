@@ -93,7 +93,7 @@ def test_a_presenters_keys_leave_inputs_alone(explorer, page):
         page.keyboard.press(key)
         expect(page.locator(".lv-status")).to_contain_text(f"Step {step}/")
 
-    search = page.get_by_placeholder("Find by name")
+    search = page.get_by_label("Find by name")
     search.press_sequentially("a b")
     search.press("ArrowRight")
     expect(search).to_have_value("a b")

@@ -64,7 +64,9 @@ def test_each_head_is_seen_to_take_one_kind_of_neighbour():
     run = nrl.run("friends-and-rivals", "gat", tasks=[], heads=2, **GAT.info.demos["heads"].settings)
     (layer,) = attention_layers(run)
     own = layer.of(layer.choosiest)
-    assert run.data.ids[layer.choosiest].startswith("Person") and own.dividing_column(run.data.columns) == "kind"
+    assert (
+        run.data.display_names[layer.choosiest].startswith("Person") and own.dividing_column(run.data.columns) == "kind"
+    )
     shares = own.by_kind(run.data.columns["kind"])
     assert sorted(shares.argmax(axis=1)) == [1, 2] and shares.max(axis=1).min() > 0.85
     assert TrainedAttention(own.pairs, own.shares[:, [0, 0]]).dividing_column(run.data.columns) is None

@@ -101,7 +101,7 @@ def test_the_page_sends_folds_to_the_cluster_and_threads_do_not_change_them(dask
 
 def test_the_commands_train_nothing_here(dask, monkeypatch, capsys):
     protocol = cells.Protocol(table="4.1", tasks=("classify",), metric="accuracy", seeds=2)
-    rows = [cells.Cell(title=name, algorithm=name, data="karate", protocol=protocol) for name in ("svd", "gin")]
+    rows = [cells.Target(title=name, algorithm=name, data="karate", protocol=protocol) for name in ("svd", "gin")]
     monkeypatch.setattr(cells, "cells", lambda: rows)
     monkeypatch.setattr(experiment, "perform", None)
     monkeypatch.setattr("nrl_core.jobs.executors.WorkerPool", None)

@@ -120,7 +120,7 @@ def test_a_request_can_be_sent_while_the_page_first_reads_its_cached_values():
         """Stands in for the page's thread, which gets its turn in the middle of pickling."""
 
         def __reduce__(self):
-            _ = request.id, data.graph.degrees, data.graph.pairs, data.labels.primary
+            _ = request.description, data.graph.degrees, data.graph.pairs, data.labels.primary
             return dict, ()
 
     data = graphs.communities([4, 4], 1, 0)
