@@ -13,8 +13,6 @@ from tests.support.servers import ROOT
 OWN = ("nrl_core", "dashboard", "sample_graphs")
 PINNED_BY_OTHERS = {"llvmlite", "dask"}
 """Numba and `distributed` each need an exact release of these."""
-FOR_USERS = {"torch-geometric"}
-"""Programs build its `Data` objects to hand to `nrl.load`."""
 
 
 def imported_packages():
@@ -27,7 +25,8 @@ def imported_packages():
 
 def test_the_dependencies_are_the_packages_that_are_imported():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    declared = project["dependencies"] + project["optional-dependencies"]["cluster"]
+    extras = project["optional-dependencies"]
+    declared = project["dependencies"] + extras["cluster"] + extras["notebook"]
     packages, providers = set(imported_packages()) - {*OWN, *sys.stdlib_module_names}, packages_distributions()
     needed = {canonicalize_name(providers[package][0]) for package in packages}
-    assert needed - PINNED_BY_OTHERS | FOR_USERS == {canonicalize_name(Requirement(each).name) for each in declared}
+    assert needed - PINNED_BY_OTHERS == {canonicalize_name(Requirement(each).name) for each in declared}
