@@ -21,11 +21,9 @@ def _shot(explorer: Explorer) -> Image.Image:
 
 
 def save(explorer: Explorer, name: str) -> None:
-    explorer.page.mouse.move(0, 0)
+    explorer.page.mouse.move(800, 20)
     explorer.page.wait_for_timeout(SETTLE_MS)
-    _shot(explorer).quantize(dither=Image.Dither.NONE, method=Image.Quantize.FASTOCTREE).save(
-        DOCS / name, optimize=True
-    )
+    _shot(explorer).save(DOCS / name, optimize=True)
 
 
 def cora(explorer: Explorer) -> None:
@@ -58,7 +56,7 @@ def animation(explorer: Explorer) -> None:
     page, frames, durations = explorer.page, [], []
     page.clock.install()
     explorer.open()
-    page.locator(".st-key-see-q button").click()
+    page.locator(".st-key-see-q button").first.click()
     for label in ("q = 4", "q = 0.25"):
         page.wait_for_timeout(SETTLE_MS)
         explorer.press(label)

@@ -38,7 +38,8 @@ export default function () {
     const found = event.target.closest('.st-key-results [role="tab"]') && room();
     if (!found) return;
     // The run's notes, between the pictures and the tabs, slide out of the way.
-    const top = found.start + found.spare + (find(".st-key-remarks p")?.offsetHeight ?? -STEP) + 2 * STEP;
+    const pinned = find(".lv").offsetHeight + shrunk - found.spare;
+    const top = main.scrollTop + find(".st-key-results").getBoundingClientRect().top - HEADER - pinned;
     if (main.scrollTop < top) main.scrollTo({ top });
   }
 
