@@ -127,7 +127,7 @@ def _body(session: Session, data: Dataset, obstacle: str) -> None:
             toolbar.choose_projection(session)
     with st.container(key="pictures"):
         mount(partial(_selected, session))
-    remarks, below, feeds = st.empty(), st.container(key="results"), st.container(key="feeds")
+    remarks, below, feeds = st.container(), st.container(key="results"), st.container(key="feeds")
 
     # The points go first, so that nothing below holds them up.
     pictures = Pictures(session, data)

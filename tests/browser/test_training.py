@@ -1,5 +1,6 @@
 """Training on the page: live frames, Stop, reloads and the address."""
 
+import numpy as np
 import psutil
 import pytest
 from playwright.sync_api import expect
@@ -69,13 +70,20 @@ def test_a_slider_retrains_a_small_graph_and_the_address_repeats_it(explorer):
     explorer.nudge("In-out q", "ArrowLeft")
     wait_until(lambda: explorer.address["q"] == "0.5")
     explorer.finished()
-    new = wait_until(lambda: (points := explorer.inspect("[...view.hub.messages.picture.points]")) != old and points)
-    assert explorer.inspect("[...view.embedding.points]") != old
+    expect(explorer.page.get_by_text("q 1 → 0.5")).to_be_visible()
+    wait_until(lambda: explorer.inspect("[...view.embedding.points]") != old)
     assert 0 < explorer.score("modularity") < 1
 
+    def radii():
+        """A picture is turned to face the one before it, which a reload does not have."""
+        points, unit = explorer.inspect("[[...view.hub.messages.picture.points], view.hub.messages.picture.unit]")
+        return np.linalg.norm(np.reshape(points, (77, -1)) * unit, axis=1)
+
+    explorer.finished()
+    new = radii()
     explorer.page.goto(explorer.page.url)
     explorer.finished()
-    wait_until(lambda: explorer.inspect("[...view.hub.messages.picture.points]") == new)
+    assert radii() == pytest.approx(new, abs=1e-3)
 
 
 def test_a_large_graph_marks_untrained_settings(explorer):
