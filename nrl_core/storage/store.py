@@ -201,7 +201,7 @@ class Store:
 
     def was_deleted(self, run_id: str) -> bool:
         """Whether the owner deleted this run and has not made it since. A page then neither shows nor retrains it."""
-        return not self.run_folder(run_id).exists() and run_id in self._deleted()
+        return run_id in self._deleted() and not self.run_folder(run_id).exists()
 
     def _deleted(self) -> list[str]:
         with suppress(OSError):

@@ -31,7 +31,7 @@ def test_the_pictures_work_from_the_keyboard(explorer, page):
     page.keyboard.press("Home")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".lv-status")).to_contain_text("Step 1/")
-    tab_to(page, page.get_by_role("button", name="Officer"))
+    tab_to(page, explorer.view.get_by_role("button", name="Officer"))
     page.keyboard.press("Enter")
     assert len(explorer.inspect("view.selection")) == 17
 

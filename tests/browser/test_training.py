@@ -107,9 +107,20 @@ def test_a_garbled_address_still_gives_a_picture(explorer):
 
 def test_the_server_process_stays_light(explorer, server):
     explorer.open("data=karate&algorithm=gcn&view=tsne")
-    for tab in ("Clusters", "Links", "Classes"):
+    page = explorer.page
+    for tab, words in {
+        "Clusters": "Click a cluster",
+        "Links": "Structure alone found",
+        "Classes": "Scored with",
+    }.items():
         explorer.tab(tab)
-        expect(explorer.page.get_by_role("tabpanel", name=tab).locator("[data-score]").first).to_be_visible()
+        expect(page.get_by_text(words)).to_be_visible()
+    page.mouse.click(*explorer.spot("graph", 8))
+    expect(page.get_by_text("An effect is how")).to_be_visible()
+    explorer.tab("Links")
+    page.get_by_role("radio", name="What if?").click()
+    explorer.press("Accept predicted")
+    explorer.wait_for("view.hub.messages.picture.origins")
     loaded = " ".join(each.path for each in psutil.Process(server.process.pid).memory_maps())
     assert "numpy" in loaded
     for heavy in ("libtorch", "llvmlite", "sklearn"):
