@@ -94,7 +94,7 @@ def test_under_a_sub_path_with_a_login(browser, proxied):
 
         context.clear_cookies()
         page.reload()
-        expect(page.get_by_text("This data is not saved here")).to_be_visible()
+        expect(page.get_by_text("was never saved here")).to_be_visible()
         visit(page, "Runs")
         explorer.press("Open a run file")
         drop(page.get_by_role("dialog"), **{"run.nrl": run_file})
