@@ -17,6 +17,8 @@ const GLIDE_MS = 450;
 /** From one run's picture to the next, slowly enough to follow a point. */
 const RESORT_MS = 1300;
 const LIVE_GLIDE_MS = 230;
+const CHEAP_FRAME_MS = 6;
+const LIVE_REST = 5;
 const LANDING_MS = 1600;
 
 export class LinkedView {
@@ -40,6 +42,7 @@ export class LinkedView {
   #isFrameRequested = false;
   #selectionStamp = null;
   #liveFrames = 0;
+  #rest = 0;
 
   constructor(root, hub) {
     this.root = root;
@@ -266,7 +269,17 @@ export class LinkedView {
     this.#drawCloseUp(look);
     this.root.dataset.state = live ? "live" : inMotion || isRedrawing ? "moving" : "resting";
     this.onDrawn();
-    if (inMotion || isRedrawing || player.dial.isPlaying) this.requestFrame();
+    clearTimeout(this.#rest);
+    if (live && inMotion) this.#restAfter(now);
+    else if (inMotion || isRedrawing || player.dial.isPlaying) this.requestFrame();
+  }
+
+  /** Without a GPU, a smooth live picture would take a core from the training. The first timer fires once it is painted. */
+  #restAfter(start) {
+    this.#rest = setTimeout(() => {
+      const cost = performance.now() - start;
+      this.#rest = setTimeout(() => this.requestFrame(), cost > CHEAP_FRAME_MS ? LIVE_REST * cost : 0);
+    });
   }
 
   /** A link under the pointer is shown close up, and so is a chosen one whose ends cannot be told apart. */
