@@ -1,5 +1,7 @@
 """PageRank, the random walk with restart, and betweenness."""
 
+from math import ceil, log
+
 import numpy as np
 from scipy import sparse
 
@@ -17,12 +19,13 @@ def walk_with_restart(adjacency: sparse.csr_array, restart: np.ndarray, toleranc
     strengths = adjacency.sum(axis=1, dtype=restart.dtype)
     step = (sparse.diags_array(DAMPING / np.where(strengths > 0, strengths, 1)) @ adjacency).T.tocsr()
     visits = restart
-    while True:
-        moved = step @ visits
-        moved += restart * (1 - moved.sum(axis=0))
-        if np.abs(moved - visits).sum(axis=0).max() < tolerance:
-            return np.asarray(moved)
-        visits = moved
+    # Each step shrinks the change by DAMPING. What is left after this many is rounding, as in a large hub's sum.
+    for _ in range(ceil(log(tolerance / 2, DAMPING)) + 1):
+        before, visits = visits, step @ visits
+        visits += restart * (1 - visits.sum(axis=0))
+        if np.abs(visits - before).sum(axis=0).max() < tolerance:
+            break
+    return np.asarray(visits)
 
 
 def pagerank(graph: Graph) -> np.ndarray:
