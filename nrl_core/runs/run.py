@@ -11,6 +11,7 @@ import numpy as np
 from nrl_core import catalog
 from nrl_core.base.dataset import Dataset, Split
 from nrl_core.base.options import RunOptions
+from nrl_core.base.progress import notebook_progress
 from nrl_core.base.record import Record
 from nrl_core.errors import InputError
 from nrl_core.evaluation.geometry import for_metric
@@ -120,8 +121,8 @@ class Run:
         graph = self.data.graph
         suggester = Suggester.of(graph, self.vectors, ranking, self.record)
         count = min(int(k), graph.nodes if per_node else unlinked_count(graph))
-        with one_blas_thread():
-            found = suggester.per_node(count) if per_node else suggester.overall(count)
+        with one_blas_thread(), notebook_progress("Ranking") as advance:
+            found = suggester.per_node(count, advance) if per_node else suggester.overall(count)
         return pd.DataFrame(link_table(self.data, found))
 
     @property

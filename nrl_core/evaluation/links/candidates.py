@@ -119,11 +119,21 @@ def overall(
 
 
 def of_each(
-    graph: Graph, similarity: Similarity, degree_weight: float, nodes: np.ndarray, count: int = POOL_PER_NODE
+    graph: Graph,
+    similarity: Similarity,
+    degree_weight: float,
+    nodes: np.ndarray,
+    count: int = POOL_PER_NODE,
+    ranking: str = "combined",
 ) -> Candidates:
-    """The candidates for each node's own list."""
-    nominated = _by_paths(shortlist_of_each(graph, nodes, count))
-    nominated["embedding"] = best_partners(similarity.scorer, graph, nodes, count, degree_weight * similarity.spread)
-    if graph.sides is not None:
+    """The candidates for each node's own list. Those of the combined ranking include every other's."""
+    wanted, nominated = set(NOMINATORS[ranking]), {}
+    if wanted - {"embedding", "popularity"}:
+        by_paths = _by_paths(shortlist_of_each(graph, nodes, count))
+        nominated = by_paths if "paths" in wanted else {ranking: by_paths[ranking]}
+    if "embedding" in wanted:
+        weight = degree_weight * similarity.spread
+        nominated["embedding"] = best_partners(similarity.scorer, graph, nodes, count, weight)
+    if "popularity" in wanted and graph.sides is not None:
         nominated["popularity"] = best_partners(popularity_scorer(graph), graph, nodes, count)
     return Candidates(graph, similarity, nominated, per_node=True)

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from nrl_core.base.graph import Graph
+from nrl_core.base.progress import Advance
 from nrl_core.base.record import Record
 from nrl_core.errors import NotApplicableError
 from nrl_core.evaluation.links import candidates
@@ -21,7 +22,8 @@ from nrl_core.evaluation.links.vector_search import best_pairs, regions
 from nrl_core.evaluation.splits import why_no_links
 from nrl_core.parameters import unknown
 
-NODES_AT_ONCE = 2_000
+NODES_AT_ONCE = 10_000
+"""A hub is a candidate for most nodes, and its paths are followed once for each batch."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,12 +81,15 @@ class Suggester:
 
     def _of_nodes(self, nodes: np.ndarray, count: int) -> Record:
         weight, size = self.ranker.degree_weight, max(POOL_PER_NODE, count)
-        return self._listed(candidates.of_each(self.graph, self.similarity, weight, nodes, size), count)
+        return self._listed(candidates.of_each(self.graph, self.similarity, weight, nodes, size, self.ranking), count)
 
-    def per_node(self, count: int = PARTNERS) -> Record:
+    def per_node(self, count: int = PARTNERS, advance: Advance = lambda share: None) -> Record:
         """Rows (node, partner): the best partners of each node, or of each on the first side."""
         nodes = first_side(self.graph, np.arange(self.graph.nodes))
-        parts = [self._of_nodes(some, count) for some in np.array_split(nodes, len(nodes) // NODES_AT_ONCE + 1)]
+        batches, parts = np.array_split(nodes, len(nodes) // NODES_AT_ONCE + 1), []
+        for batch in batches:
+            parts.append(self._of_nodes(batch, count))
+            advance(len(parts) / len(batches))
         arrays = {name: np.concatenate([part.arrays[name] for part in parts]) for name in parts[0].arrays}
         return replace(parts[0], arrays=arrays)
 
