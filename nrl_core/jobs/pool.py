@@ -85,6 +85,8 @@ def new_worker(niceness: int = 0) -> loky.ProcessPoolExecutor:
     environment = {"OMP_WAIT_POLICY": "passive"}
     # By default loky takes the growth from importing torch for a leak, and replaces the worker just as it is warm.
     environment["LOKY_MAX_MEMORY_LEAK_SIZE"] = "3e9"
+    # A script's workers have loaded NumPy, and with it Apple's Accelerate, before `_initialise` could set this.
+    environment["VECLIB_MAXIMUM_THREADS"] = os.environ.get("VECLIB_MAXIMUM_THREADS", "1")
     arguments = (os.getpid(), niceness, core_sharing.active_count())
     return loky.ProcessPoolExecutor(1, initializer=_initialise, initargs=arguments, env=environment)
 
