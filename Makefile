@@ -26,6 +26,7 @@ bench: setup
 setup: .venv/installed
 
 .venv/installed: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info[:2] <= (3, 14) or sys.exit("This is Python %d.%d, and NRL Explorer needs 3.11 to 3.14. Name one, as in: make run PYTHON=python3.14" % sys.version_info[:2])'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --constraint requirements.txt --editable ".[dev]"
 	touch $@
