@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nrl_core.backends.padding import padded_zeros
 from nrl_core.backends.sampling import stream
-from nrl_core.backends.simd import LANES
 from nrl_core.backends.skipgram.objectives import Objective
 from nrl_core.backends.skipgram.update import learn
 
@@ -70,11 +70,3 @@ class SkipGram:
 def untrained(nodes: int, dimensions: int, seed: int) -> np.ndarray:
     """The vectors that training starts from: uniform within ±1 / dimensions."""
     return (np.random.default_rng(seed).random((nodes, dimensions), np.float32) - 0.5) * (2 / dimensions)
-
-
-def padded_zeros(nodes: int, dimensions: int) -> np.ndarray:
-    """A matrix with a spare last row, whose rows are padded to whole SIMD vectors and start on cache lines."""
-    rows, width = nodes + 1, -(-dimensions // LANES) * LANES
-    memory = np.zeros(rows * width + LANES, np.float32)
-    start = -memory.ctypes.data // memory.itemsize % LANES
-    return memory[start : start + rows * width].reshape(rows, width)

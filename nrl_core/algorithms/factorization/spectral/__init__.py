@@ -43,7 +43,7 @@ class Spectral(Costed):
             ),
         ),
     )
-    cost = Cost(time=4, memory=1.2)
+    cost = Cost(time=1.2, memory=0.5)
 
     dimensions: int = number(32, 2, 256, "How many eigenvectors to keep.", main=True, log=True)
     regularisation: float = number(

@@ -14,9 +14,10 @@ import numpy as np
 
 from nrl_core.algorithms.walks.shared.corpus import Corpus
 from nrl_core.algorithms.walks.shared.groups import MOST_COMPANIONS, Grouper
+from nrl_core.backends.padding import padded_zeros
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import stream
-from nrl_core.backends.skipgram.model import MEASURED_WINDOWS, padded_zeros, untrained
+from nrl_core.backends.skipgram.model import MEASURED_WINDOWS, untrained
 from nrl_core.backends.skipgram.objectives import Objective
 from nrl_core.backends.skipgram.schedule import Advance
 from nrl_core.backends.skipgram.update import learn

@@ -7,10 +7,10 @@ import numpy as np
 
 from nrl_core.backends import simd
 from nrl_core.backends.jit import njit
+from nrl_core.backends.padding import padded_zeros
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import uniform
 from nrl_core.backends.simd import LANES
-from nrl_core.backends.skipgram.model import padded_zeros
 
 MOST_COMPANIONS = LANES - 1
 """A group fills one cache line. Its last cell counts its companions."""
