@@ -1,4 +1,4 @@
-"""Times every algorithm, projection, layout, task, reader and export, and some commands; then ranks the waits.
+"""Times every algorithm, projection, layout, task, analysis, reader and export, and some commands; ranks the waits.
 
 Work that has steps ends at the cap, and its time is projected from its pace (shown as ≈; too high for a method that
 would have settled early). Any work is stopped at the limit (shown as >). Memory is the whole process's peak.

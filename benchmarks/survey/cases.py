@@ -1,5 +1,6 @@
 """What is timed. Preparing a case, which is not timed, gives the work, which may yield its progress."""
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -9,7 +10,8 @@ from functools import partial
 from pathlib import Path
 
 import nrl_core as nrl
-from benchmarks.survey.inputs import COLLECTIONS, GRAPHS, WRITERS, dataset, finished_run
+from benchmarks.survey.analyses import ANALYSES, GRAPH_ANALYSES
+from benchmarks.survey.inputs import COLLECTIONS, GRAPHS, WRITERS, dataset, finished_run, network_run
 from nrl_core import catalog
 from nrl_core.errors import NotApplicableError
 from nrl_core.evaluation.classify import classify
@@ -30,6 +32,8 @@ from nrl_core.storage import archive
 Work = Callable[[], object]
 FILED = ("cora", "dblp")
 """The graphs that are read from each format and exported to each."""
+ANALYSED = ("airports-europe", "movielens", "github", "star", "dd")
+"""The data whose runs are questioned. Those that are in neither GRAPHS nor COLLECTIONS get nothing else."""
 
 TASKS: dict[str, Callable[[Run], object]] = {
     "classify": lambda run: classify(Step(1, run.vectors), run.data.labels, run.split, refit=not run.data.split),
@@ -48,6 +52,8 @@ COMMANDS = {
     "github": ("run svd",),
     "routers": ("info",),
     "dd": ("run wl_kernel",),
+    "airports-europe": ("run gatv2", "run graph_transformer --out results"),
+    "movielens": ("run svd --hold-out latest",),
 }
 
 
@@ -87,6 +93,14 @@ def _task(name: str, data: str, folder: Path) -> Work:
     return partial(task, finished_run(data))
 
 
+def _analysis(name: str, data: str, folder: Path) -> Work:
+    analysis, run = (ANALYSES | GRAPH_ANALYSES)[name], network_run(data)
+    _warm("layout")
+    analysis(network_run("karate" if run.data.level == "node" else "mutag"))
+    shutil.rmtree(folder / "cache", ignore_errors=True)  # Or one analysis would find another's drawing.
+    return partial(analysis, run)
+
+
 def _reader(name: str, data: str, folder: Path) -> Work:
     path = Path(tempfile.mkdtemp(dir=folder), f"graph.{name}")
     WRITERS[name](dataset(data), path) if name in WRITERS else path.write_bytes(archive.pack(finished_run(data)))
@@ -110,25 +124,32 @@ KINDS = {
     "projection": _projection,
     "layout": _layout,
     "task": _task,
+    "analysis": _analysis,
     "reader": _reader,
     "export": _export,
     "command": _command,
 }
 
 
+def _surveyed(data: str, level: str, exports: list[str]) -> dict[str, list[str]]:
+    return {
+        "algorithm": [name for name, kind in catalog.algorithms().items() if kind.info.level == level],
+        "projection": list(catalog.projections()),
+        "layout": ["layout"] if data in GRAPHS else [],
+        "task": list(TASKS | GRAPH_TASKS if data in GRAPHS else TASKS),
+        "reader": [*WRITERS, "nrl"] if data in FILED else [],
+        "export": exports if data in (*FILED, *COLLECTIONS) else [],
+    }
+
+
 def every_case() -> Iterator[Case]:
     """One data set after another, so that each is loaded once."""
     examples = {"node": nrl.run("karate", "svd"), "graph": nrl.run("mutag", "wl_kernel")}
     exports = {level: list(offered(Outcome.of(run))) for level, run in examples.items()}
-    for data in (*GRAPHS, *COLLECTIONS):
-        level = "node" if data in GRAPHS else "graph"
-        names = {
-            "algorithm": [name for name, kind in catalog.algorithms().items() if kind.info.level == level],
-            "projection": list(catalog.projections()),
-            "layout": ["layout"] if data in GRAPHS else [],
-            "task": list(TASKS | GRAPH_TASKS if data in GRAPHS else TASKS),
-            "reader": [*WRITERS, "nrl"] if data in FILED else [],
-            "export": exports[level] if data in (*FILED, *COLLECTIONS) else [],
-            "command": list(COMMANDS.get(data, ())),
-        }
+    for data in dict.fromkeys((*GRAPHS, *COLLECTIONS, *ANALYSED)):
+        level = "graph" if data in COLLECTIONS else "node"
+        names = _surveyed(data, level, exports[level]) if data in (*GRAPHS, *COLLECTIONS) else {}
+        if data in ANALYSED:
+            names["analysis"] = list(ANALYSES | GRAPH_ANALYSES if level == "node" else ANALYSES)
+        names["command"] = list(COMMANDS.get(data, ()))
         yield from (Case(kind, name, data) for kind, listed in names.items() for name in listed)

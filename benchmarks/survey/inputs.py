@@ -15,6 +15,7 @@ from scipy import io
 import nrl_core as nrl
 from benchmarks.inputs import GENERATED
 from nrl_core.base.dataset import Dataset, Labels
+from nrl_core.result import Result
 from nrl_core.runs.run import Run
 
 GRAPHS = ("cora", "github", "dblp", "routers", "dense", "star")
@@ -38,6 +39,13 @@ def finished_run(name: str) -> Run:
     return nrl.run(data, "svd", dimensions=128, iterations=2, tasks=["cluster"])
 
 
+@lru_cache(maxsize=2)
+def network_run(name: str) -> Result:
+    """A briefly trained network with every usual score, so that there are weights and a link ranker to ask."""
+    data = dataset(name)
+    return nrl.run(data, "gcn" if data.level == "node" else "gin", epochs=10)
+
+
 def _edges(data: Dataset) -> pd.DataFrame:
     return pd.DataFrame(data.graph.pairs, columns=["source", "target"])
 
@@ -58,6 +66,12 @@ def _vectors(data: Dataset, path: Path) -> None:
     pd.DataFrame(table).add_prefix("dim_").to_csv(path, index_label="id", float_format="%.5f")
 
 
+def _ratings(data: Dataset, path: Path) -> None:
+    """Two kinds of node that share their ids, with weights and dates."""
+    table, rows = _edges(data).set_axis(["userId", "movieId"], axis=1), np.arange(data.graph.edges)
+    table.assign(rating=1 + rows % 5, date=pd.to_datetime(rows, unit="h", origin="2000")).to_csv(path, index=False)
+
+
 WRITERS: dict[str, Callable[[Dataset, Path], object]] = {
     "csv": lambda data, path: _edges(data).to_csv(path, index=False),
     "csv.gz": lambda data, path: path.write_bytes(gzip.compress(_edges(data).to_csv(index=False).encode(), 1)),
@@ -74,6 +88,7 @@ WRITERS: dict[str, Callable[[Dataset, Path], object]] = {
     "mtx": lambda data, path: io.mmwrite(path, data.graph.simple),
     "mat": lambda data, path: io.savemat(path, {"network": data.graph.simple.astype(float)}),
     "npz": lambda data, path: np.savez(path, edge_index=data.graph.pairs.T),
+    "two-mode.csv": _ratings,
     "npy": lambda data, path: np.save(path, data.graph.simple[:5000, :5000].toarray()),
     "tu": _tu_folder,
     "vectors.csv": _vectors,
