@@ -94,7 +94,9 @@ def _join_column(nodes: Nodes, table: Table, options: ReadOptions) -> tuple[str,
         given = next((column for column in table.columns if column in nodes.sides.names), "")
     for called in (ids, *(index for index in names if index.is_unique)):
         column = given or choose_id_column(table, called, (str(options.source_column), str(options.target_column)))
-        if column and called.isin(with_plain_ids(table, [column], Notes(), called).text(column)).any():
+        listed = with_plain_ids(table, [column], Notes(), called).text(column) if column else []
+        # `isin` would take each of Arrow's strings through Python.
+        if (called.get_indexer_for(listed) >= 0).any():
             return column, None if called is ids else called
     if not len(ids):
         return given or [*known.find(table.columns, known.IDS), *table.columns][0], None

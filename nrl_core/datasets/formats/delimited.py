@@ -25,6 +25,7 @@ SEPARATORS = ("\t", ";", "|", ",", " ")
 HEAD = 1 << 19
 _COMMENT = re.compile(r"^[#%]+(?:[ \t].*)?$", re.MULTILINE)
 _ANY_MARKED_LINE = re.compile(r"^[#%].*$", re.MULTILINE)
+_LINE_WITH_QUOTE = re.compile(r'^[^"\n]*+".*', re.MULTILINE)
 _DASH = re.compile(r" +(?:--?|[–—→↔]|<?--?>) +")
 _OWNER = re.compile(r'^([^:,;|"\t\n]+):(?: +|$)', re.MULTILINE)
 """The start of a line such as `Ana: Bo, Cy`."""
@@ -95,9 +96,9 @@ def _has_stray_quotes(text: str, separator: str) -> bool:
     """Whether quotes belong to names, as in `12" mix`: some line leaves one open, yet all lines have as many cells."""
     if '"' not in text or separator == " " or (separator != "\t" and text.count('"') % 2):
         return False
-    lines = [line for line in text.split("\n") if line.strip()]
-    opened = (line for line in lines if line.count('"') % 2 and (line[0] == '"' or separator + '"' in line))
-    return any(opened) and len({line.count(separator) for line in lines}) == 1
+    quoting = (found[0] for found in _LINE_WITH_QUOTE.finditer(text, 0, text.rfind('"') + 1))
+    opened = (line for line in quoting if line.count('"') % 2 and (line[0] == '"' or separator + '"' in line))
+    return any(opened) and len({line.count(separator) for line in text.split("\n") if line.strip()}) == 1
 
 
 def _quotes_all_words(lines: list[str], separator: str) -> bool:
