@@ -179,7 +179,11 @@ def _classifier(step: Step, labels: Labels, split: Split, refit: bool) -> tuple[
     if step.class_scores is not None:
         return step.class_scores.__getitem__, _validate(step.class_scores.__getitem__, labels, split.validation)
     chosen = _choose(step, labels, split)
-    return chosen.model(np.union1d(split.train, split.validation)) if refit else chosen.fitted, chosen.validation
+    return chosen.model(_seen(split)) if refit else chosen.fitted, chosen.validation
+
+
+def _seen(split: Split) -> np.ndarray:
+    return np.sort(np.concatenate([split.train, split.validation]))
 
 
 def _roc_auc(decide: Rows, labels: Labels, rows: np.ndarray) -> dict[str, float]:
@@ -192,7 +196,7 @@ def _roc_auc(decide: Rows, labels: Labels, rows: np.ndarray) -> dict[str, float]
 
 def _majority(labels: Labels, split: Split) -> dict[str, float]:
     """The scores of always naming the commonest class among the known labels."""
-    seen = labels.values[np.union1d(split.train, split.validation)]
+    seen = labels.values[_seen(split)]
     counts = seen.sum(axis=0) if labels.several else np.bincount(seen, minlength=len(labels.names))
     said = _predictions(lambda block: np.broadcast_to(counts, (len(block), len(counts))), labels, split.test)
     found = metrics.classification(labels.values[split.test], said)

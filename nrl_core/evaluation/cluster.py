@@ -14,6 +14,8 @@ from nrl_core.evaluation import metrics
 from nrl_core.evaluation.geometry import for_metric
 
 MOST_FITTED_ROWS = 20_000
+MOST_TRIAL_ROWS = 6_000
+"""For the fits that only choose k."""
 MOST_SILHOUETTE_ROWS = 1_500
 MOST_DEFAULT_K = 500
 """k-means and the matching of clusters to classes would take minutes for thousands."""
@@ -27,11 +29,11 @@ def by_size(groups: np.ndarray) -> np.ndarray:
     return np.argsort(np.argsort(-sizes, kind="stable"))[codes].astype(np.int32)
 
 
-def k_means(vectors: np.ndarray, k: int, starts: int = 10) -> np.ndarray:
+def k_means(vectors: np.ndarray, k: int, starts: int = 10, most_rows: int = MOST_FITTED_ROWS) -> np.ndarray:
     """Cluster numbers, the largest cluster first."""
     from sklearn.cluster import KMeans
 
-    fitted = vectors[sample_rows(len(vectors), MOST_FITTED_ROWS)]
+    fitted = vectors[sample_rows(len(vectors), most_rows)]
 
     def fit(starts: int, seed: int) -> Any:
         with one_fitting_thread():
@@ -58,7 +60,7 @@ def _default_k(data: Dataset, vectors: np.ndarray) -> int:
         return min(len(np.unique(data.labels.primary[data.labels.known])), MOST_DEFAULT_K)
 
     def merit(k: int) -> float:
-        clusters = k_means(vectors, k, starts=1)
+        clusters = k_means(vectors, k, starts=1, most_rows=MOST_TRIAL_ROWS)
         if data.level == "node" and data.graph.edges:
             return metrics.modularity(data.graph.simple, clusters)
         return _silhouette(vectors, clusters).get("silhouette", -1)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nrl_core.backends.linalg import in_blocks
 from nrl_core.base.graph import Graph
 from nrl_core.base.record import Record
 from nrl_core.errors import NotApplicableError
@@ -24,7 +25,8 @@ def outliers(graph: Graph, vectors: np.ndarray, metric: str) -> Record:
     points = centred(for_metric(vectors, metric))
     lengths = np.einsum("ij,ij->i", points, points)
     links, degrees = (graph.simple > 0).astype(np.float32), np.where(graph.degrees, graph.degrees, np.nan)
-    to_neighbours = lengths + (links @ lengths - 2 * np.einsum("ij,ij->i", points, links @ points)) / degrees
+    products = in_blocks(lambda rows: np.einsum("ij,ij->i", points[rows], links[rows] @ points), np.arange(graph.nodes))
+    to_neighbours = lengths + (links @ lengths - 2 * products) / degrees
     ratios = np.sqrt(np.maximum(to_neighbours, 0) / np.maximum(lengths + lengths.mean(), 1e-12))
     scores = {
         "neighbour_distance": float(np.nanmean(ratios)),

@@ -31,7 +31,7 @@ def _set_aside(
     if not counts.any() and sizes.max() > 1:
         counts[sizes.argmax()] = 1
     aside = np.concatenate([members[:count] for members, count in zip(classes, counts, strict=True)])
-    return np.setdiff1d(rows, aside), np.sort(aside)
+    return np.sort(np.setdiff1d(rows, aside, assume_unique=True)), np.sort(aside)
 
 
 def split_labels(labels: Labels, labelled_share: float, seed: int) -> Split:
@@ -115,10 +115,12 @@ def sample_unlinked(graph: Graph, count: int, random: np.random.Generator) -> np
     taken = np.sort(first_of_row[low] + high - first_partner[low])
     available = unlinked_count(graph)
     free = random.choice(available, min(count, available), replace=False)
-    numbers = free + np.searchsorted(taken - np.arange(len(taken)), free, side="right")
+    order = np.argsort(free)  # Searches in rising order stay in the cache.
+    numbers = free[order] + np.searchsorted(taken - np.arange(len(taken)), free[order], side="right")
     rows = np.searchsorted(first_of_row, numbers, side="right") - 1
-    columns = numbers - first_of_row[rows] + first_partner[rows]
-    return np.sort(nodes[np.column_stack([rows, columns])], axis=1).astype(np.int32)
+    pairs = np.empty((len(free), 2), np.int32)
+    pairs[order] = nodes[np.column_stack([rows, numbers - first_of_row[rows] + first_partner[rows]])]
+    return np.sort(pairs, axis=1)
 
 
 def why_no_links(graph: Graph) -> str | None:
