@@ -43,6 +43,10 @@ class Draft:
         """A copy of what the user gave, without the memory that its reading takes."""
         return replace(self, files=list(self.files), corrections=dict(self.corrections), refusal="", _reading=None)
 
+    def forget_reading(self) -> None:
+        """The files are read again when next it is asked for."""
+        self._reading = None
+
     def use(self, dropped: Sequence[File]) -> None:
         """Take in a drop. Corrections and the name outlast a corrected file, but not another graph."""
         try:

@@ -14,6 +14,7 @@ from nrl_core.base.dataset import Dataset
 from nrl_core.datasets.advice import QuestionError, for_page
 from nrl_core.storage.store import MOST_NAME_LETTERS
 
+SHAPE = "data-shape"
 GUIDE = """
 ##### What to drop
 
@@ -56,7 +57,11 @@ def _finish(draft: Draft, data: Dataset) -> None:
     if st.button("Open in Explore", type="primary", icon=":material/arrow_forward:", width="stretch"):
         named = replace(data, card=replace(data.card, title=draft.title or usual))
         with saved.errors_shown():
-            links.open_data(visitor.store().save_data(named, uploaded=True, source=draft.source), data.level)
+            name = visitor.store().save_data(named, uploaded=True, source=draft.source)
+            # A large file's reading takes more memory than the graph that Explore opens.
+            draft.forget_reading()
+            del st.session_state[SHAPE]
+            links.open_data(name, data.level)
 
 
 def _problem(draft: Draft) -> None:
@@ -72,9 +77,9 @@ def _problem(draft: Draft) -> None:
 
 
 def _shape(data: Dataset) -> overview.Shape:
-    kept = st.session_state.get("data-shape")
+    kept = st.session_state.get(SHAPE)
     if kept is None or kept[0] is not data:
-        kept = st.session_state["data-shape"] = (data, overview.Shape.of(data))
+        kept = st.session_state[SHAPE] = (data, overview.Shape.of(data))
     return kept[1]
 
 
