@@ -41,9 +41,11 @@ export function drawTooltip(tooltip, row, pane, scene, style) {
   const detail = style.values ? `${style.title}: ${Number(style.values[row].toPrecision(4))}` : style.labels[style.classes[row]];
   const mark = style.hollow ? (style.hollow[row] ? style.hollowLabel : style.filledLabel) : "";
   const degree = scene.collection ? "" : `${count(scene.degree(row))} ${scene.degree(row) === 1 ? "neighbour" : "neighbours"}`;
-  const lines = [style.sideNames?.[style.sides[row]], detail, mark, degree].filter((line) => line && !line.endsWith("NaN")).map((line) => element("span", {}, line));
-  tooltip.replaceChildren(element("b", {}, scene.names[row]), ...lines);
-  pane.body.append(tooltip);
+  const lines = [style.sideNames?.[style.sides[row]], detail, mark, degree].filter((line) => line && !line.endsWith("NaN"));
+  // Adding or removing a node makes the browser restyle much of the page, so only the words change where they can.
+  if (tooltip.children.length !== lines.length + 1) tooltip.replaceChildren(element("b", {}, " "), ...lines.map(() => element("span", {}, " ")));
+  [scene.names[row], ...lines].forEach((line, at) => (tooltip.children[at].firstChild.data = line));
+  if (tooltip.parentNode !== pane.body) pane.body.append(tooltip);
   const [x, y] = [pane.screen.x[row], pane.screen.y[row]];
   const shift = `${x > pane.screen.width * 0.6 ? "calc(-100% - 14px)" : "14px"} ${y < 70 ? "14px" : "calc(-100% - 14px)"}`;
   Object.assign(tooltip.style, { left: `${x}px`, top: `${y}px`, translate: shift });

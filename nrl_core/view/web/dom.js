@@ -49,4 +49,4 @@ export function sizedContext(canvas) {
 
 export const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
-export const count = (number) => number.toLocaleString("en");
+export const count = new Intl.NumberFormat("en").format;

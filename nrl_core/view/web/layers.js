@@ -5,6 +5,7 @@ import { centres, contours } from "./density.js";
 import { Labels } from "./labels.js";
 import { route, strokeRoutes, writeNumbers } from "./links.js";
 import * as paint from "./paint.js";
+import { dots } from "./raster.js";
 import { FEW_ROWS } from "./scene.js";
 import { ranked } from "./sizes.js";
 
@@ -17,6 +18,8 @@ const MOST_NAMES = 130;
 const PIXELS_PER_HUB = 26000;
 /** A crowd's largest nodes are drawn as shapes on top of it. */
 const MOST_HUBS = 250;
+/** While a larger crowd moves, a sample of it stands for the whole. */
+const MOST_DOTS_IN_MOTION = 200000;
 const MOST_RINGED = 12;
 const MOST_TAGGED = 3;
 const MOST_TRAILS = 300;
@@ -108,7 +111,8 @@ export function paintPicture(context, words, frame, sets, { inMotion, isNamed, h
   if (isRoomy && !isFaded) paintLinks();
   context.globalAlpha = isFaded ? 0.25 : 1;
   // A crowd's dots are all of the median size, and are quickest to add up in the order in which they are stored.
-  if (isCrowd) paint.nodes(context, screen, scene.rows, style, radiusOf(rising[scene.size >> 1]), theme);
+  const stride = inMotion ? Math.ceil(visible / MOST_DOTS_IN_MOTION) : 1;
+  if (isCrowd) dots(context, screen, scene.rows, style, radiusOf(rising[scene.size >> 1]), theme, stride);
   else paint.nodes(context, screen, rising, style, radiusOf, theme, inMotion);
   if (isCrowd && !inMotion) contours(context, screen, theme);
   if (isCrowd && style.sizes) {

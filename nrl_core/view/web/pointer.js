@@ -11,8 +11,13 @@ const aimOf = (event) => (event.pointerType === "touch" ? FINGER : MOUSE);
 export function nearest({ x, y }, [px, py], reach) {
   let [best, least] = [null, reach * reach];
   for (let i = 0; i < x.length; i++) {
-    const distance = (x[i] - px) ** 2 + (y[i] - py) ** 2;
-    if (distance < least) [best, least] = [i, distance];
+    const down = y[i] - py;
+    if (down * down >= least) continue;
+    const distance = (x[i] - px) ** 2 + down * down;
+    if (distance < least) {
+      best = i;
+      least = distance;
+    }
   }
   return best;
 }

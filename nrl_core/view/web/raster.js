@@ -49,7 +49,7 @@ function stamps(radius, width) {
 }
 
 /** A pixel takes the mean colour of its dots, and is the more opaque, and then the deeper in shade, the more they are. Hollow dots are faint. */
-export function dots(context, screen, rows, style, radius, theme) {
+export function dots(context, screen, rows, style, radius, theme, stride = 1) {
   const { x, y, ratio } = screen;
   const border = Math.ceil(radius * ratio + 0.5);
   const sheet = sumsFor(screen, ratio, 4, border);
@@ -58,14 +58,14 @@ export function dots(context, screen, rows, style, radius, theme) {
   const colours = Float32Array.from(style.marks.flatMap((mark) => rgb(colourOf(mark, theme))));
   const { codes, hollow } = style;
   const [right, bottom, fine] = [screen.width, screen.height, ratio * SUBPIXELS];
-  for (let at = 0; at < rows.length; at++) {
+  for (let at = 0; at < rows.length; at += stride) {
     const i = rows[at];
     if (!(x[i] >= 0 && y[i] >= 0 && x[i] < right && y[i] < bottom)) continue;
     const across = (x[i] * fine) | 0;
     const down = (y[i] * fine) | 0;
     const { offsets, shares } = shapes[(down % SUBPIXELS) * SUBPIXELS + (across % SUBPIXELS)];
     const centre = 4 * ((((down / SUBPIXELS) | 0) + border) * width + ((across / SUBPIXELS) | 0) + border);
-    const weight = hollow?.[i] ? 0.3 : 1;
+    const weight = stride * (hollow?.[i] ? 0.3 : 1);
     const red = colours[3 * codes[i]];
     const green = colours[3 * codes[i] + 1];
     const blue = colours[3 * codes[i] + 2];

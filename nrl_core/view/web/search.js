@@ -16,9 +16,13 @@ export function searchBox(getNames, select, ask = () => false) {
 
   const matches = (term) => {
     const [text, names] = [term.trim().toLowerCase(), getNames()];
-    const rows = text ? [...names.keys()].filter((row) => names[row].toLowerCase().includes(text)) : [];
-    // The graphs of a collection are named "Graph 5".
-    return { rows, exact: rows.filter((row) => [text, `graph ${text}`].includes(names[row].toLowerCase())) };
+    const [rows, exact, asGraph] = [[], [], `graph ${text}`]; // The graphs of a collection are named "Graph 5".
+    for (let row = 0; text && row < names.length; row++) {
+      const name = names[row].toLowerCase();
+      if (name.includes(text)) rows.push(row);
+      if (name === text || name === asGraph) exact.push(row);
+    }
+    return { rows, exact };
   };
   const search = () => {
     const { rows, exact } = matches(input.value);
