@@ -4,7 +4,7 @@ import argparse
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -56,18 +56,20 @@ def wait(explorer: Explorer, work: str, condition: str, start: float) -> None:
     show(work, [time.perf_counter() - start])
 
 
-def from_file(explorer: Explorer, path: Path) -> None:
+def from_files(explorer: Explorer, files: list[Path]) -> None:
     explorer.page.goto(f"{explorer.url}/data")
     chooser = explorer.page.locator("input[type=file]").first
     chooser.wait_for(state="attached")
     start = time.perf_counter()
-    chooser.set_input_files(path)
+    chooser.set_input_files(files)
     explorer.press("Open in Explore")
     wait(explorer, "The file to the first frame of node2vec", "view.embedding.screen", start)
     wait(explorer, "The file to the graph's drawing", "view.graph.screen", start)
     wait(explorer, "The file to the scored, linked picture", SCORED, start)
-    nodes, drawn = explorer.inspect("[view.scene.size, view.embedding.screen.x.filter(Number.isFinite).length]")
-    print(f"| Points drawn | {drawn:,} of {nodes:,} |\n| Caption | {explorer.inspect('view.graph.caption.title')} |")
+    wait(explorer, "The file to its predicted links", "view.graph.root.dataset.links > 0", start)
+    drawn = explorer.inspect("Math.min(...view.panes.map(pane => pane.screen.x.filter(Number.isFinite).length))")
+    print(f"| Points drawn in each pane | {drawn:,} of {explorer.inspect('view.scene.size'):,} |")
+    print(f"| Caption | {explorer.inspect('view.graph.caption.title')} |")
 
 
 def project(explorer: Explorer, title: str) -> None:
@@ -79,7 +81,7 @@ def project(explorer: Explorer, title: str) -> None:
     show(f"{title}, {explorer.inspect('view.hub.messages.picture.caption')}", [time.perf_counter() - start])
 
 
-def pointer(explorer: Explorer) -> None:
+def pointer(explorer: Explorer, lassos: int) -> None:
     show("Hover, per frame", [explorer.view.evaluate(HOVER) / 1000])
     for work, action in {
         "Zooming the graph": "view.graph.zoomBy(frames % 20 < 10 ? 1.1 : 1 / 1.1)",
@@ -88,24 +90,18 @@ def pointer(explorer: Explorer) -> None:
         show(f"{work}, per frame", [explorer.view.evaluate(FRAMES, action) / 1000])
         expect(explorer.view).to_have_attribute("data-state", "resting")
     times = []
-    for _ in range(REPEATS):
+    for _ in range(lassos):
         explorer.view.press("Escape")
         time.sleep(2)
-        times += laps(explorer, lambda: explorer.lasso_left_half("embedding"), "view.graph.root.dataset.lit > 1")
+        times += laps(explorer, lambda: explorer.drag_round_left_half("embedding"), "view.graph.root.dataset.lit > 1")
     show("A lasso around half of the picture to the other pane", times)
     time.sleep(2)
     show("Hover over that selection, per frame", [explorer.view.evaluate(HOVER) / 1000])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--file", type=Path, help="an edge list to use in place of the routers")
-    path = parser.parse_args().file
+def measure(files: list[Path], projections: Sequence[str], lassos: int) -> None:
     expect.set_options(timeout=PATIENCE_MS)
     with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
-        if path is None:
-            path = Path(home) / "routers.csv"
-            np.savetxt(path, nrl.load("routers").graph.pairs, "%d", ",", header="source,target", comments="")
         page = launch_chromium(playwright).new_page(viewport={"width": 1366, "height": 768})
         page.set_default_timeout(PATIENCE_MS)
         with serving(Path(home)) as server:
@@ -113,15 +109,26 @@ def main() -> None:
             explorer.open()
             settle(server)
             with peak_memory(server) as peaks:
-                from_file(explorer, path)
-                project(explorer, "t-SNE")
-                project(explorer, "UMAP")
+                from_files(explorer, files)
+                for title in projections:
+                    project(explorer, title)
+                settle(server)
             print(
                 f"| Peak memory of the server and its workers | {peaks['pss'] / 1e9:.2f} GB"
                 f" ({peaks['rss'] / 1e9:.2f} GB counting shared pages in each) |"
             )
-            settle(server)
-            pointer(explorer)
+            pointer(explorer, lassos)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--file", type=Path, help="an edge list to use in place of the routers")
+    path = parser.parse_args().file
+    with tempfile.TemporaryDirectory() as folder:
+        if path is None:
+            path = Path(folder) / "routers.csv"
+            np.savetxt(path, nrl.load("routers").graph.pairs, "%d", ",", header="source,target", comments="")
+        measure([path], ("t-SNE", "UMAP"), REPEATS)
 
 
 if __name__ == "__main__":

@@ -62,8 +62,8 @@ class Explorer:
         x, y = self.inspect(f"[view.{pane}.screen.x[{row}], view.{pane}.screen.y[{row}]]")
         return box["x"] + x, box["y"] + y
 
-    def lasso_left_half(self, pane):
-        """Returns the rows that lie in that half."""
+    def drag_round_left_half(self, pane):
+        """Returns the width of that half."""
         box = self.pane(pane).locator(".lv-overlay").bounding_box()
         left, top, middle, bottom = (
             box["x"] + 2,
@@ -76,7 +76,12 @@ class Explorer:
         for corner in ((middle, top), (middle, bottom), (left, bottom)):
             self.page.mouse.move(*corner, steps=2)
         self.page.mouse.up()
-        return [row for row, x in enumerate(self.inspect(f"[...view.{pane}.screen.x]")) if x < middle - box["x"]]
+        return middle - box["x"]
+
+    def lasso_left_half(self, pane):
+        """Returns the rows that lie in that half."""
+        width = self.drag_round_left_half(pane)
+        return [row for row, x in enumerate(self.inspect(f"[...view.{pane}.screen.x]")) if x < width]
 
     def choose(self, label, option):
         box = self.page.get_by_role("combobox", name=label)
