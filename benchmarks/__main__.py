@@ -13,8 +13,10 @@ from pathlib import Path
 BENCHMARKS = {
     "node2vec": "node2vec beside gensim and GRAPE",
     "gnn": "GCN and GAT beside PyTorch Geometric",
+    "dense_gnn": "GCN, GraphSAGE and GAT on a large graph with dense features",
     "diffpool": "DiffPool beside PyTorch Geometric",
     "kernels": "The WL kernel beside GraKeL",
+    "spectral": "Spectral from 10,000 to 100,000 nodes, checked against ARPACK",
     "links": "The top of the link list, beside simple indices",
     "heterophily": "Accuracy beyond citation graphs, beside plain PyG",
     "maps": "t-SNE, UMAP and the drawing beside their peers",

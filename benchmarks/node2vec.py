@@ -20,11 +20,11 @@ from nrl_core.algorithms.walks.shared.blocks import FEWEST_NODES
 from nrl_core.algorithms.walks.shared.corpus import Corpus
 from nrl_core.backends.random_walks import END, Walker
 from nrl_core.base import cores
+from nrl_core.base.cores import one_blas_thread
 from nrl_core.base.dataset import Dataset
 from nrl_core.evaluation.classify import classify
 from nrl_core.evaluation.splits import split_labels
 from nrl_core.method import Inputs, Step
-from nrl_core.runs.experiment import one_blas_thread
 
 METHOD = Node2Vec(
     dimensions=128,

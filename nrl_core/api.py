@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nrl_core import catalog
+from nrl_core.base.cores import one_blas_thread
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.options import RunOptions
 from nrl_core.base.progress import notebook_progress
@@ -142,7 +143,7 @@ def project(vectors: Any, method: str = "pca", *, seed: int = 0, **settings: Any
         raise InputError("The vectors must be a table of numbers.") from error
     if matrix.ndim != 2 or not matrix.size or not np.isfinite(matrix).all():
         raise InputError("The vectors must be a table of finite numbers, with a row per point.")
-    with experiment.one_blas_thread(), notebook_progress(projection.info.title) as advance:
+    with one_blas_thread(), notebook_progress(projection.info.title) as advance:
         for step in projection.steps(matrix, RunOptions.parse({"seed": seed}).seed):
             advance(step.progress)
     return step.vectors
@@ -153,5 +154,5 @@ def layout(data: Any, *, seed: int = 0) -> np.ndarray:
     graph = _own(data).graph
     if graph.is_collection:
         raise NotApplicableError("A layout draws one graph, and this is a collection.")
-    with experiment.one_blas_thread(), notebook_progress("Drawing") as advance:
+    with one_blas_thread(), notebook_progress("Drawing") as advance:
         return draw(graph, RunOptions.parse({"seed": seed}).seed, advance)

@@ -13,8 +13,8 @@ from typing import Literal
 import psutil
 
 from benchmarks.survey.cases import Case, Work
+from nrl_core.base.cores import one_blas_thread
 from nrl_core.errors import NrlError
-from nrl_core.runs.experiment import one_blas_thread
 
 POLL_SECONDS = 0.02
 MOST_BYTES = 8e9

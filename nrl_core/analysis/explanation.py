@@ -12,12 +12,12 @@ from scipy import sparse
 from nrl_core.analysis import models
 from nrl_core.analysis.edits import edited
 from nrl_core.backends.linalg import unit_rows
+from nrl_core.base.cores import one_blas_thread
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.graph import Graph, Matrix
 from nrl_core.base.record import Record
 from nrl_core.errors import NotApplicableError
 from nrl_core.method import GraphModel, NodeModel, Step
-from nrl_core.runs import experiment
 from nrl_core.runs.run import Run
 
 if TYPE_CHECKING:
@@ -116,7 +116,7 @@ def explain(run: Run, row: int) -> Record:
     def chance(scores: np.ndarray) -> float:
         return float(models.as_probabilities(scores.astype(np.float64), labels)[top])
 
-    with experiment.one_blas_thread():
+    with one_blas_thread():
         model = models.trained_model(run) if run.record.facts["supervised"] else None
         found = [Record(facts={"row": row, "predicted": top}), _nearest_labelled(run, row)]
         chances = None

@@ -9,6 +9,7 @@ import numpy as np
 from nrl_core.analysis import models
 from nrl_core.analysis.edits import edited
 from nrl_core.backends.neighbours import smallest
+from nrl_core.base.cores import one_blas_thread
 from nrl_core.base.record import Record
 from nrl_core.errors import NotApplicableError
 from nrl_core.evaluation.geometry import for_metric, spread
@@ -71,7 +72,7 @@ def what_if(run: Run, added: np.ndarray, cut: np.ndarray, report: Report = ignor
         raise NotApplicableError(reason)
     request = models.request_of(run)
     assert request
-    with experiment.one_blas_thread():
+    with one_blas_thread():
         model = models.trained_model(run)
         if isinstance(model, ForwardModel):
             step = model.forward(edited(run.data.graph, added, cut))

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -12,12 +13,16 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.optim.adam import adam
 
+from nrl_core.backends.blocks import in_blocks, one_torch_thread
 from nrl_core.backends.device import CPU, CUDA, choose, device, using
+from nrl_core.base.graph import Graph
 from nrl_core.errors import TrainingError
 from nrl_core.method import MAX_STEPS, Examples, Inputs, Step
 
 FEWER_STEPS_ABOVE = (25_000, 100_000)
 """A step costs a pass over every node, so above these numbers of nodes only every second or third is taken."""
+LEAST_NODES_IN_BLOCKS = 10_000
+"""Looking at each operation costs a smaller graph more than cutting the tall ones gains."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,8 @@ def fit(
     """
 
     def steps_on(where: torch.device) -> Iterator[Step]:
-        with _reproducible(seed, 0, where):
+        reproducible = partial(_reproducible, seed, where=where, graph=inputs.graph)
+        with reproducible(0):
             learner = build().to(device())
             optimiser = _Adam(list(learner.parameters()), learning_rate, weight_decay)
             best, average = _BestEpoch(learner, inputs.validation), _Average(learner, smoothing)
@@ -81,16 +87,16 @@ def fit(
         loss, stride = None, 1 + sum(inputs.graph.nodes > nodes for nodes in FEWER_STEPS_ABOVE)
         for stage, (done, stop) in enumerate(pairwise(stops)):
             if stage % stride == 0:
-                with _reproducible(seed, stop, where):
+                with reproducible(stop):
                     step = _step(learner, done / epochs, loss)
                 yield step
-            with _reproducible(seed, stop, where):
+            with reproducible(stop):
                 for epoch in range(done + 1, stop + 1):
                     with average.set_aside(epoch):
                         loss = _train_epoch(learner, optimiser)
                     if epoch > warm_up:
                         best.consider(epoch)
-        with _reproducible(seed, epochs + 1, where):
+        with reproducible(epochs + 1):
             best.restore()
             notes = (
                 (f"The result is epoch {best.epoch} of {epochs}, the best on validation labels.",) if best.epoch else ()
@@ -138,15 +144,16 @@ def evaluating() -> Iterator[None]:
 
 def trial_loss(
     build: Callable[[], Learner],
-    validation: Examples,
+    inputs: Inputs,
     seed: int,
     epochs: int,
     learning_rate: float,
     weight_decay: float,
 ) -> float:
     """The lowest validation loss of a short training, looked at every fifth epoch."""
-    lowest = math.inf
-    with _reproducible(seed, 0):
+    lowest, validation = math.inf, inputs.validation
+    assert validation
+    with _reproducible(seed, 0, graph=inputs.graph):
         learner = build().to(device())
         optimiser = _Adam(list(learner.parameters()), learning_rate, weight_decay)
         for epoch in range(epochs):
@@ -159,19 +166,16 @@ def trial_loss(
 
 
 @contextmanager
-def _reproducible(seed: int, stage: int, where: torch.device = CPU) -> Iterator[None]:
-    """Fix the random stream and the thread count, and give both back, so that no state spans a yield."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        cards = [torch.cuda.current_device()] if where == CUDA else []  # asking for any opens a CUDA context
-        with using(where), torch.random.fork_rng(cards), torch.enable_grad():
-            # torch.manual_seed would also format a stack trace for each kind of device that is not in use.
-            for generator in (torch.default_generator, *(torch.cuda.default_generators[card] for card in cards)):
-                generator.manual_seed(int(np.random.SeedSequence([seed, stage]).generate_state(1)[0]))
+def _reproducible(seed: int, stage: int, where: torch.device = CPU, graph: Graph | None = None) -> Iterator[None]:
+    """Fix the random stream and the order of sums, and give both back, so that no state spans a yield."""
+    cards = [torch.cuda.current_device()] if where == CUDA else []  # asking for any opens a CUDA context
+    is_tall = where == CPU and graph is not None and not graph.is_collection and graph.nodes >= LEAST_NODES_IN_BLOCKS
+    with one_torch_thread(), using(where), torch.random.fork_rng(cards), torch.enable_grad():
+        # torch.manual_seed would also format a stack trace for each kind of device that is not in use.
+        for generator in (torch.default_generator, *(torch.cuda.default_generators[card] for card in cards)):
+            generator.manual_seed(int(np.random.SeedSequence([seed, stage]).generate_state(1)[0]))
+        with in_blocks() if is_tall else nullcontext():
             yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 class _Adam:

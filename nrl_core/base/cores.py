@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
@@ -61,3 +64,16 @@ def side_by_side(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> li
 @cache
 def _threads() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(max(1, on_machine() - 1), "nrl")
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    """Looking through the loaded libraries takes longer than a small graph's training."""
+    import scipy.linalg  # noqa: F401 (loads SciPy's own BLAS, so that the controller finds it)
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """Sums then come in one order, whatever else is running, and parts do not fight over cores."""
+    return _blas().limit(limits=1)

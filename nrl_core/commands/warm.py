@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from nrl_core import catalog
+from nrl_core.base.cores import one_blas_thread
 from nrl_core.base.home import home
 from nrl_core.datasets import load
 from nrl_core.datasets.catalog import entries
@@ -13,7 +14,6 @@ from nrl_core.jobs.warming import WARMED, mark_compiled, rehearse
 from nrl_core.lessons.study import studies
 from nrl_core.parameters import unknown
 from nrl_core.runs import questions
-from nrl_core.runs.experiment import one_blas_thread
 from nrl_core.runs.questions import Question
 from nrl_core.runs.replay import ignore
 from nrl_core.storage import store

@@ -8,13 +8,13 @@ from typing import Self
 import numpy as np
 
 from nrl_core.analysis import questions as analyses
+from nrl_core.base.cores import one_blas_thread
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
 from nrl_core.evaluation.links import RANKINGS
 from nrl_core.evaluation.splits import why_no_links
 from nrl_core.export.recipe import Source
 from nrl_core.runs import questions
-from nrl_core.runs.experiment import one_blas_thread
 from nrl_core.runs.imported import method_title
 from nrl_core.runs.replay import aligned, ignore
 from nrl_core.runs.run import Run

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from nrl_core.algorithms.factorization.shared.subspaces import truncated_svd
 from nrl_core.algorithms.neural.base import MessagePassing, Neural
-from nrl_core.algorithms.neural.shared.operators import sample
+from nrl_core.algorithms.neural.shared.operators import Sampler
 from nrl_core.algorithms.neural.shared.portrait import portrait
 from nrl_core.base.graph import Graph
 from nrl_core.base.record import Record
@@ -57,7 +57,7 @@ def sampled_hops(operator: sparse.csr_array, node: int, layers: int, most: int, 
     """One draw by GraphSAGE's sampler, outwards from the node: for each layer, rows of (listener, node heard)."""
     random, listeners, hops = np.random.default_rng(seed), np.array([node]), []
     for _ in range(layers):
-        drawn = sample(operator[listeners], most, random).tocoo()
+        drawn = Sampler(operator[listeners], most).draw(random).tocoo()
         hops.append(np.column_stack([listeners[drawn.row], drawn.col]))
         listeners = np.union1d(drawn.col, listeners)
     return hops

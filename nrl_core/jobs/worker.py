@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from typing import Any
 
+from nrl_core.base.cores import one_blas_thread
 from nrl_core.base.dataset import Dataset
 from nrl_core.base.record import Record
 from nrl_core.errors import NrlError
@@ -23,7 +24,7 @@ _one_at_a_time = threading.Lock()
 
 def perform(function: Callable[..., Record], report: Report, *arguments: Any) -> Record:
     """The entry point of every part of a run or a question."""
-    with _one_at_a_time, experiment.one_blas_thread():
+    with _one_at_a_time, one_blas_thread():
         report(Update(0))
         return function(*arguments, report)
 

@@ -2,14 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import cache, partial
-from typing import Any
+from functools import partial
 
 import numpy as np
-import scipy.linalg  # noqa: F401 (loads SciPy's own BLAS, so that `one_blas_thread` finds it)
-from threadpoolctl import ThreadpoolController
 
 from nrl_core import catalog
 from nrl_core.base import cores
@@ -36,17 +32,6 @@ TRAINING_SHARE = 0.95
 SCORING_SECONDS_PER_ROW = 7e-5
 
 
-@cache
-def _blas() -> ThreadpoolController:
-    """Looking through the loaded libraries takes longer than a small graph's training."""
-    return ThreadpoolController().select(user_api="blas")
-
-
-def one_blas_thread() -> AbstractContextManager[Any]:
-    """Sums then come in one order, whatever else is running, and parts do not fight over cores."""
-    return _blas().limit(limits=1)
-
-
 def inputs_of(request: Request, graph: Graph, split: Split | None) -> Inputs:
     labels = request.data.labels
     if not (request.method.supervised and labels and split):
@@ -69,7 +54,7 @@ def steps(request: Request, graph: Graph | None = None, split: Split | None = No
 
 
 def train(request: Request, report: Report = ignore, graph: Graph | None = None, split: Split | None = None) -> Step:
-    with one_blas_thread():
+    with cores.one_blas_thread():
         for step in steps(request, graph, split):
             report(Update(step.progress * TRAINING_SHARE))
     return step
@@ -111,7 +96,7 @@ def _score(request: Request, step: Step) -> Iterator[Record]:
 def whole_graph_part(request: Request, report: Report) -> Record:
     """The picture, the vectors, and every score that holds out no edges."""
     camera, losses, start = Camera(request.data.graph.rows), list[tuple[float, float]](), time.perf_counter()
-    with one_blas_thread():
+    with cores.one_blas_thread():
         for step in steps(request):
             if not losses:
                 untrained = before_training(request, step)
@@ -145,7 +130,7 @@ def links_part(request: Request, report: Report) -> Record:
     """A second training, on a fresh graph without the held-out pairs. It is the only source of link scores."""
     split = link_split(request.data, request.options)
     vectors = train(request, report, graph=split.graph).vectors
-    with one_blas_thread():
+    with cores.one_blas_thread():
         scored = score_links(split, vectors, request.options.link_scorer)
     return Record.merge([scored, Record(arrays={"held_out_vectors": vectors})])
 
@@ -153,7 +138,7 @@ def links_part(request: Request, report: Report) -> Record:
 def fold_part(request: Request, fold: int, report: Report) -> Record:
     split = request.splits[fold]
     step = train(request, report, split=split)
-    with one_blas_thread():
+    with cores.one_blas_thread():
         return _fold_scores(fold, _classify(request, step, split))
 
 

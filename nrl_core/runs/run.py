@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nrl_core import catalog
+from nrl_core.base.cores import one_blas_thread
 from nrl_core.base.dataset import Dataset, Split
 from nrl_core.base.options import RunOptions
 from nrl_core.base.progress import notebook_progress
@@ -20,7 +21,6 @@ from nrl_core.evaluation.links.suggestions import Suggester
 from nrl_core.evaluation.links.table import link_table
 from nrl_core.evaluation.splits import unlinked_count
 from nrl_core.method import Method
-from nrl_core.runs.experiment import one_blas_thread
 
 if TYPE_CHECKING:
     import pandas as pd

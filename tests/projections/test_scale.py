@@ -11,13 +11,13 @@ from scipy.spatial.distance import cdist
 from nrl_core import catalog
 from nrl_core.backends.neighbours import nearest
 from nrl_core.base import cores
+from nrl_core.base.cores import one_blas_thread
 from nrl_core.evaluation.trustworthiness import trustworthiness
 from nrl_core.layouts import draw
 from nrl_core.projections.shared import costs
 from nrl_core.projections.shared.affinity import gaussian_affinities
 from nrl_core.projections.tsne import interpolation, model
 from nrl_core.runs import questions
-from nrl_core.runs.experiment import one_blas_thread
 from nrl_core.view import messages
 from tests.support.graphs import dataset
 

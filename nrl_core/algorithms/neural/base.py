@@ -249,9 +249,8 @@ class MessagePassing(Neural):
         from nrl_core.backends.training import trial_loss
 
         def loss(features: Matrix) -> float:
-            assert inputs.validation
             build, epochs = partial(self.learner, inputs, features), min(defaults.TRIAL_EPOCHS, self.epochs)
-            return trial_loss(build, inputs.validation, seed, epochs, self.learning_rate, self.weight_decay)
+            return trial_loss(build, inputs, seed, epochs, self.learning_rate, self.weight_decay)
 
         start, features = trial.best_input(inputs.graph, seed, loss)
         notes = self.model_copy(update={"start_from": start}).notes(inputs.graph)

@@ -10,6 +10,9 @@ from nrl_core.algorithms.neural.defaults import TRIAL_EPOCHS
 if TYPE_CHECKING:
     from nrl_core.base.graph import Graph
 
+MOST_FIXED_VALUES = 2**25
+"""Up to this many dense features, their sums over the neighbours are kept for the next epoch."""
+
 
 class NetworkCost:
     """That of a GCN with the method's settings. A subclass says where its own network differs."""
@@ -58,6 +61,7 @@ class NetworkCost:
         columns, given = self.input_size()
         hidden = self.factors.memory * graph.nodes * width * (depth + 2) * self.skip_factor()
         values = 3.3 * hidden + depth * self.extra_values() + 9 * columns * width + 5 * given
+        values += 4 * given if given == columns * graph.nodes <= MOST_FIXED_VALUES else 0
         return 4 * values + 60 * graph.simple.nnz * (depth + 1) ** 0.5
 
 

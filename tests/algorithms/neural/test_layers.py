@@ -1,5 +1,10 @@
 """Each layer, and its gradients, against a dense computation or against PyTorch Geometric's."""
 
+from collections import Counter
+from copy import deepcopy
+from functools import partial
+from itertools import permutations
+
 import numpy as np
 import pytest
 import torch
@@ -17,7 +22,7 @@ from nrl_core.algorithms.neural.graph_unet.model import Coarse
 from nrl_core.algorithms.neural.graphsage.model import ConvolutionalSage, LstmSage, MeanSage, PoolingSage
 from nrl_core.algorithms.neural.jknet.model import JumpingNetwork
 from nrl_core.algorithms.neural.shared.network import Stacking
-from nrl_core.algorithms.neural.shared.operators import averaging, neighbour_mean, normalised, sample
+from nrl_core.algorithms.neural.shared.operators import Sampler, averaging, neighbour_mean, normalised, sample
 from nrl_core.algorithms.neural.shared.receptive_field import Field
 from nrl_core.backends.sparse import Sparse, dropout_mask
 from nrl_core.base.graph import as_csr
@@ -165,7 +170,8 @@ def test_pooling_and_lstm_aggregators(adjacency, rows, kind):
 
 def test_neighbours_are_sampled_evenly_without_replacement(adjacency):
     operator, random = averaging(adjacency.sign()), np.random.default_rng(0)
-    samples = np.array([sample(operator, 3, random).toarray() for _ in range(600)])
+    sampler = Sampler(operator, 3)
+    samples = np.array([sampler.draw(random).toarray() for _ in range(600)])
     assert ((samples > 0).sum(axis=2) == np.minimum(np.diff(operator.indptr), 3)).all()
     np.testing.assert_allclose(samples.mean(axis=0), operator.toarray(), atol=0.03)
 
@@ -235,3 +241,22 @@ def test_autoencoder_error_equals_that_of_the_dense_reconstruction(adjacency):
     assert_same_with_gradients(
         model.squared_error(code), (rebuilt - dense(adjacency)).square().sum(), [code, model.last]
     )
+
+
+@pytest.mark.parametrize("kind", [GCNLayer, partial(MeanSage, neighbours=3)])
+@pytest.mark.parametrize("training", [False, True])
+def test_fixed_features_give_what_any_others_do(adjacency, kind, training):
+    layer = kind(8, 2).train(training)
+    field = Field.around(np.array([3, 0, 5]), torch.randn(NODES, 8).numpy(), neighbour_mean(adjacency), 2)
+    edges, found = field.blocks[0], []
+    for rows in (field.features, field.features.clone().requires_grad_()):
+        with torch.random.fork_rng():
+            found.append(deepcopy(layer)(rows, edges).detach())
+    torch.testing.assert_close(*found)
+    assert edges.features is field.features and np.diff(edges.pattern.matrix.indptr).max() > 3
+
+
+def test_every_order_of_a_sample_is_as_likely():
+    sampler, random = Sampler(as_csr(np.ones((1, 3))), 2, in_random_order=True), np.random.default_rng(0)
+    counts = Counter(tuple(sampler.draw(random).indices) for _ in range(1200))
+    assert counts.keys() == set(permutations(range(3), 2)) and all(160 < count < 240 for count in counts.values())

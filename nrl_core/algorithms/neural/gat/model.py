@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from nrl_core.algorithms.neural.gat.kernels import attend_fused
+from nrl_core.algorithms.neural.gat.kernels import attend_fused, coefficients_fused
 from nrl_core.algorithms.neural.shared.layers import Layer, glorot
 from nrl_core.algorithms.neural.shared.network import BasicGNN, Stacking
 from nrl_core.algorithms.neural.shared.receptive_field import Field
@@ -30,9 +30,10 @@ class GATLayer(Layer):
 
     def forward(self, H: Rows, edges: Sparse) -> Tensor:
         Wh = H @ self.weight
-        aWh, mask = self.scores(Wh), Wh.new_ones(len(edges.values), self.heads)
-        if self.training:
-            mask, Wh = dropout_mask(mask, self.rate), dropout(Wh, self.rate)
+        aWh, mask = self.scores(Wh), None
+        if self.training and self.rate:
+            mask = dropout_mask(edges.values.unsqueeze(1).expand(-1, self.heads), self.rate)
+            Wh = dropout(Wh, self.rate)
         given = Wh.unflatten(1, (self.heads, -1)), aWh, mask, edges.pattern
         return (attend_fused(*given, SLOPE) if Wh.is_cpu else attend(*given)).flatten(1) + self.bias
 
@@ -42,7 +43,8 @@ class GATLayer(Layer):
         return (Wh @ block_diagonal).unflatten(1, (2, self.heads))
 
     def attention(self, H: Rows, edges: Sparse) -> Tensor:
-        return coefficients(edges.pattern, self.scores(H @ self.weight))
+        aWh = self.scores(H @ self.weight)
+        return coefficients_fused(edges.pattern, aWh, SLOPE) if aWh.is_cpu else coefficients(edges.pattern, aWh)
 
     def aggregated(self, H: Tensor, edges: Sparse) -> Tensor:
         return Sparse(edges.pattern, self.attention(H, edges).mean(dim=1)) @ H
@@ -58,9 +60,9 @@ def coefficients(edges: Pattern, aWh: Tensor) -> Tensor:
     return exp_e / _sum_per_receiver(edges, exp_e).index_select(0, v)
 
 
-def attend(Wh: Tensor, aWh: Tensor, mask: Tensor, edges: Pattern) -> Tensor:
+def attend(Wh: Tensor, aWh: Tensor, mask: Tensor | None, edges: Pattern) -> Tensor:
     """Steps 2 to 4: Σ_u α_vu W h_u, as nodes × heads × width. `mask` is dropout's, on α."""
-    alpha = coefficients(edges, aWh) * mask
+    alpha = coefficients(edges, aWh) * (1 if mask is None else mask)
     return _sum_per_receiver(edges, Wh.index_select(0, edges.columns) * alpha.unsqueeze(2))
 
 

@@ -10,13 +10,13 @@ from torch import Tensor
 
 from nrl_core.algorithms.neural.shared.layers import Layer
 from nrl_core.algorithms.neural.shared.network import BasicGNN
-from nrl_core.backends.sparse import Rows, Sparse
+from nrl_core.backends.sparse import Rows, Sparse, convolve
 
 
 class GCNLayer(Layer):
     def forward(self, H: Rows, A_hat: Sparse) -> Tensor:
         W, b = self.weight, self.bias
-        return A_hat @ (H @ W) + b
+        return convolve(A_hat, H, W, b)
 
     def aggregated(self, H: Tensor, A_hat: Sparse) -> Tensor:
         return A_hat @ H

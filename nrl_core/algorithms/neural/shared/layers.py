@@ -6,11 +6,18 @@ The receivers are the first of the senders.
 import torch
 from torch import Tensor, nn
 
-from nrl_core.backends.sparse import Rows, Sparse
+from nrl_core.backends.sparse import Rows, Sparse, affine
 
 
 def glorot(inputs: int, outputs: int) -> nn.Parameter:
     return nn.Parameter(nn.init.xavier_uniform_(torch.empty(inputs, outputs)))
+
+
+def own_part(H: Rows, W: Tensor, b: Tensor, receivers: int) -> Tensor:
+    """The receivers' rows of H W, plus b. Rows are best cut off where there is no gradient to pad again."""
+    if isinstance(H, Tensor) and not H.requires_grad:
+        return affine(H[:receivers], W, b)
+    return affine(H, W, b) if H.shape[0] == receivers else (H @ W)[:receivers] + b
 
 
 class Layer(nn.Module):
@@ -30,7 +37,7 @@ class Dense(Layer):
     """H W + b, which ignores the edges."""
 
     def forward(self, H: Rows, edges: Sparse | None = None) -> Tensor:
-        return H @ self.weight + self.bias
+        return affine(H, self.weight, self.bias)
 
 
 class Skip(nn.Module):
@@ -41,4 +48,4 @@ class Skip(nn.Module):
         self.weight, self.norm = glorot(inputs, outputs), nn.LayerNorm(outputs)
 
     def forward(self, H: Rows, passed: Tensor) -> Tensor:
-        return self.norm(passed + (H @ self.weight)[: len(passed)])
+        return self.norm(own_part(H, self.weight, passed, len(passed)))

@@ -37,7 +37,7 @@ class Network(nn.Module):
         self.local = True  # Whether a node's output depends only on the nodes within that many hops.
 
     def activation(self, H: Tensor) -> Tensor:
-        return H.relu()
+        return H.relu_()
 
     def drop(self, H: Tensor) -> Tensor:
         return dropout(H, self.stacking.dropout if self.training else 0)
