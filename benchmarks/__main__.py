@@ -28,6 +28,7 @@ BENCHMARKS = {
     "page_survey": "Everything, through the page",
     "large_page": "The routers, from file to linked picture",
     "million": "A generated graph of a million nodes, through the command line",
+    "million_page": "The same graph, from its files to the linked picture",
     "cold": "Launching, and the first uses after installing",
     "classroom": "Thirty visitors, and the server's memory over 200 runs",
 }
