@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from nrl_core.base.cores import side_by_side
 from nrl_core.base.graph import Matrix, as_csr
@@ -99,9 +99,10 @@ def _leading_axes(centred: np.ndarray, count: int, start: np.ndarray | None) -> 
 
 
 def _leading_eigenvectors(gram: np.ndarray, count: int) -> np.ndarray:
-    values, vectors = np.linalg.eigh(gram)
+    top = max(len(gram) - count, 0), len(gram) - 1
+    values, vectors = linalg.eigh(gram.astype(np.float64), subset_by_index=top, check_finite=False)
     rank = int(np.count_nonzero(values > 1e-6 * values[-1]))
-    return vectors[:, ::-1][:, : min(count, rank)]
+    return vectors[:, ::-1][:, :rank].astype(gram.dtype)
 
 
 def _krylov_basis(centred: np.ndarray, count: int, start: np.ndarray | None) -> np.ndarray:
