@@ -1,7 +1,7 @@
 """node2vec against gensim's skip-gram and GRAPE: `python -m benchmarks.node2vec [cora] [blogcatalog]`.
 
 Each may use every core. Our time includes the walks and every step's snapshot, and GRAPE's includes its walks; gensim
-gets ready-made ones. Our default adds each node's context vector, so a last row has the plain vectors, as gensim gives.
+gets ready-made ones. A last row has the `paper` preset, which like gensim has no weight decay and adds no contexts.
 """
 
 import argparse
@@ -35,13 +35,13 @@ METHOD = Node2Vec(
     epochs=1,
     learning_rate=0.025,
 )
+PLAIN = METHOD.model_copy(update={"add_context": False, "weight_decay": 0})
 REPEATS = {"cora": 3, "blogcatalog": 1}
 SPLITS = 3
 HAS_GRAPE = find_spec("ensmallen") is not None
 
 
-def ours(data: Dataset, add_context: bool, seed: int) -> np.ndarray:
-    method = METHOD.model_copy(update={"add_context": add_context})
+def ours(data: Dataset, method: Node2Vec, seed: int) -> np.ndarray:
     return deque(method.steps(Inputs(data.graph), seed), maxlen=1)[0].vectors
 
 
@@ -108,7 +108,7 @@ def quality(data: Dataset, results: list[np.ndarray]) -> str:
 def compare(name: str, repeats: int) -> None:
     data = nrl.load(name)
     walks = [sentences(data, seed) for seed in range(repeats)]
-    own, plain = (timed(partial(ours, data, add_context), repeats) for add_context in (True, False))
+    own, plain = (timed(partial(ours, data, method), repeats) for method in (METHOD, PLAIN))
     peer = timed(lambda seed: gensim(data, walks[seed], seed), repeats)
     own_quality, peer_quality = quality(data, own.results), quality(data, peer.results)
     work, workers = f"node2vec, {data.card.title}", f"gensim, {cores.on_machine()} workers"
@@ -120,7 +120,7 @@ def compare(name: str, repeats: int) -> None:
         scores = f"micro/macro-F1 {own_quality} against {alone}, or {summed} with its context vectors added"
         report(work, "GRAPE", fast.seconds, own.seconds, scores)
     scores = f"micro/macro-F1 {quality(data, plain.results)} against {peer_quality}"
-    report(f"{work}, `add_context=false`", workers, peer.seconds, plain.seconds, scores)
+    report(f"{work}, `preset=paper`", workers, peer.seconds, plain.seconds, scores)
 
 
 def main() -> None:
@@ -129,7 +129,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, help="how many seeds to time and score")
     arguments = parser.parse_args()
     karate = nrl.load("karate")
-    ours(nrl.load("communities", size=FEWEST_NODES), True, 0)
+    ours(nrl.load("communities", size=FEWEST_NODES), METHOD, 0)
     gensim(karate, sentences(karate, 0), 0)
     if HAS_GRAPE:
         grape(karate, 1)

@@ -116,7 +116,7 @@ def given_settings(name: Algorithm, parameters: Mapping[str, Any], data: Dataset
 def restated(record: Record) -> Record:
     """A saved run whose parameters say, in today's terms, what was done."""
     kind, saved = algorithms().get(record.facts["algorithm"]), record.facts["parameters"]
-    if kind is None or not issubclass(kind, Costed):
+    if kind is None:
         return record
     try:
         checked = kind.parse(saved).model_dump(include=set(saved))

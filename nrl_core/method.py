@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, Literal, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, runtime_checkable
 
 from nrl_core.parameters import Parameters, Value, number
 
@@ -202,6 +202,11 @@ class Method(Parameters):
     def defaults_for(cls, graph: Graph) -> Mapping[str, Value]:
         """Lighter defaults for a large graph. They never replace a setting that was given, and users are told."""
         return {}
+
+    @classmethod
+    def restated(cls, parameters: Mapping[str, Any], training_labels: int) -> dict[str, Any]:
+        """A saved run's parameters as today's would be set to do the same."""
+        return dict(parameters)
 
     def seconds(self, graph: Graph) -> float:
         """About how long one training takes on one core, to within a factor of two or three."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from nrl_core.method import Method
 from nrl_core.parameters import Parameters, Value, number
@@ -65,11 +65,6 @@ class Costed(Method):
     def suited_defaults(self, graph: Graph, training_labels: int) -> Mapping[str, Value]:
         """Defaults that follow from the data and from the other settings. They never replace one that was given."""
         return {}
-
-    @classmethod
-    def restated(cls, parameters: Mapping[str, Any], training_labels: int) -> dict[str, Any]:
-        """A saved run's parameters as today's would be set to do the same."""
-        return dict(parameters)
 
     def class_memory(self, graph: Graph, classes: int) -> float:
         """The bytes that its class scores add, which `memory` cannot count because a graph has no labels."""

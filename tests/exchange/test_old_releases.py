@@ -34,6 +34,8 @@ def assert_whole(run, stored, folder):
     facts = manifest["facts"]
     for name in {"input_dropout", "attention_dropout"} & run.parameters.keys():  # One rate of dropout served these too.
         facts["parameters"][name] = facts["parameters"]["dropout"]
+    if facts["algorithm"] == "node2vec":
+        facts["parameters"]["weight_decay"] = 0
     assert run.record.facts.items() >= facts.items()
     for name in manifest["arrays"]:
         np.testing.assert_array_equal(run.record.arrays[name], np.load(io.BytesIO(stored.read(f"{folder}/{name}.npy"))))

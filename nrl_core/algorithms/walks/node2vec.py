@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from nrl_core.algorithms.walks.walk_method import EXTRA_PASSES, IN_PARTS, SHARED_NEGATIVES, WalkMethod
 from nrl_core.method import Demo, Departure, Info, Inputs, Step
@@ -18,6 +19,16 @@ if TYPE_CHECKING:
 def search_bias(d_tx: int, p: float, q: float) -> float:
     """α_pq(t, x), for a walk that came from t and may go on to x, which is d_tx edges from t (section 3.2.2)."""
     return (1 / p, 1, 1 / q)[d_tx]
+
+
+def chance_strength(graph: Graph) -> float:
+    """1 / √(mean degree): a pattern whose eigenvalue in the walk's matrix is below this cannot be told from chance.
+
+    Weight decay erases the patterns below a threshold, so a fixed one would erase the real but faint ones of a dense
+    graph.
+    """
+    starts = graph.adjacency.indptr
+    return math.sqrt((starts[1:] > starts[:-1]).sum() / max(starts[-1], 1))
 
 
 class Node2Vec(WalkMethod):
@@ -64,6 +75,12 @@ class Node2Vec(WalkMethod):
                 "keeps only the node's own.",
                 off={"add_context": False},
             ),
+            Departure(
+                "Weight decay shrinks all vectors as they train, so that they keep the broad patterns and fit fewer "
+                "chance edges. It is divided by the root of the mean degree, since denser graphs are less noisy. The "
+                "paper has none.",
+                off={"weight_decay": 0},
+            ),
             SHARED_NEGATIVES,
             EXTRA_PASSES,
             IN_PARTS,
@@ -78,6 +95,12 @@ class Node2Vec(WalkMethod):
         1, 1 / 16, 16, "Low q sends a walk outward; high q keeps it close by.", main=True, log=True, label="In-out q"
     )
     add_context: bool = choice(True, "Add each node's context vector, which skip-gram also learns, to its own.")
+    weight_decay: float = number(0.5, 0, 4, "Shrinks the vectors as they train, which removes noise and fine detail.")
+
+    @classmethod
+    def restated(cls, parameters: Mapping[str, Any], training_labels: int) -> dict[str, Any]:
+        """Up to release 0.2.0 there was no weight decay."""
+        return {"weight_decay": 0.0, **parameters}
 
     def walker(self, graph: Graph, seed: int) -> Walks:
         """Takes the edge from v to x in proportion to π_vx = α_pq(t, x) · w_vx: `search_bias`, in a compiled loop."""
@@ -95,4 +118,5 @@ class Node2Vec(WalkMethod):
         walks = Corpus(self.walker(inputs.graph, seed), self.walks_per_node, self.walk_length, seed)
         # 2. Skip-gram: maximise Σ_u log Pr(N_S(u) | f(u)) (Eq. 1). Negative samples stand in for the sum Z_u of Eq. 2.
         softmax = partial(NegativeSampling, negatives=self.negatives)
-        return skip_gram(walks, softmax, self, add_context=self.add_context)
+        decay = self.weight_decay * chance_strength(inputs.graph)
+        return skip_gram(walks, softmax, self, add_context=self.add_context, weight_decay=decay)

@@ -17,6 +17,8 @@ from nrl_core.method import MAX_STEPS, Step
 MOST_COPIED_ROWS = 2_000_000
 """Each step copies every vector, so a large graph gets fewer steps: about this many rows in all."""
 FEWEST_STEPS = 16
+LEAST_SHRINKING = 0.05
+"""Weight decay touches every row, so it waits until it would take off this share."""
 
 
 class Advance(NamedTuple):
@@ -36,10 +38,10 @@ def train(
     notes: tuple[str, ...] = (),
 ) -> Iterator[Step]:
     """Learn batches of `total` walks in all, at a rate that falls evenly to zero."""
-    return steps(model.embedding, _in_turn(model, batches, total, learning_rate, seed), notes)
+    return steps(model.embedding, in_turn(model, batches, total, learning_rate, seed), notes)
 
 
-def _in_turn(
+def in_turn(
     model: SkipGram, batches: Iterable[np.ndarray], total: int, learning_rate: float, seed: int
 ) -> Iterator[Advance]:
     """Each batch is made and prepared while the one before it is learnt."""
@@ -52,6 +54,21 @@ def _in_turn(
         work: list[Callable[[], Any]] = [partial(model.learn, batch, *rates), partial(next, prepared, None)]
         measured, batch = side_by_side(operator.call, work)
         yield Advance(done / total, *measured)
+
+
+def decayed(advances: Iterable[Advance], matrices: list[np.ndarray], strength: float) -> Iterator[Advance]:
+    """Weight decay between the advances. It falls with the learning rate, and scales by exp(-strength) in all."""
+    applied = 0.0
+    for advance in advances:
+        due = strength * (1 - (1 - advance.progress) ** 2)
+        if due - applied >= LEAST_SHRINKING:
+            side_by_side(partial(_scale, math.exp(applied - due)), matrices)
+            applied = due
+        yield advance
+
+
+def _scale(factor: float, matrix: np.ndarray) -> None:
+    matrix *= factor
 
 
 def steps(embedding: Callable[[], np.ndarray], advances: Iterable[Advance], notes: tuple[str, ...]) -> Iterator[Step]:
