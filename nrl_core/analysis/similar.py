@@ -60,7 +60,7 @@ def _places(scores: np.ndarray, seeds: np.ndarray, others: np.ndarray) -> np.nda
 def similar(graph: Graph, vectors: np.ndarray, metric: str, rows: np.ndarray, k: int = MOST_LISTED) -> Record:
     """The k likest other rows; and the median place and the recall of the given rows when each is left out."""
     seeds = np.random.default_rng(0).permutation(np.sort(rows))[:MOST_SEEDS]
-    others = np.setdiff1d(np.arange(len(vectors)), rows)
+    others = np.delete(np.arange(len(vectors)), rows)
     affordable = max(MOST_CHECKED_ENTRIES // (graph.nodes + graph.edges), 5)
     left_out = min(len(seeds), MOST_LEFT_OUT, affordable) if len(seeds) > 1 and len(others) else 0
     found = likeness(vectors, metric, seeds, left_out)

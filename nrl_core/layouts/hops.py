@@ -7,7 +7,7 @@ from nrl_core.backends.jit import njit
 from nrl_core.base.cores import side_by_side
 
 
-def hops_from(links: sparse.csr_array, sources: np.ndarray) -> np.ndarray:
+def path_lengths(links: sparse.csr_array, sources: np.ndarray) -> np.ndarray:
     """A row for each source, of its distances to the nodes of a connected graph."""
     hops = np.full((len(sources), links.shape[0]), -1, np.float32)
     indptr, indices = (each.astype(np.int32, copy=False) for each in (links.indptr, links.indices))

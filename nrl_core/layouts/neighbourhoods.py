@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from nrl_core.backends.linalg import principal_components
-from nrl_core.layouts.hops import hops_from
+from nrl_core.layouts.hops import path_lengths
 from nrl_core.layouts.spacing import spaced
 from nrl_core.layouts.stress import classical_scaling
 from nrl_core.projections.tsne.model import Descent, exaggerations
@@ -38,7 +38,7 @@ def neighbourhood_layout(links: sparse.csr_array, seed: int, watch: Callable[[fl
         """Nodes with the same neighbours feel the same forces, so only chance can part them."""
         return 0.02 * random.standard_normal((count, 2), dtype=np.float32)
 
-    start = classical_scaling(hops_from(links, random.choice(count, PIVOTS, replace=False)).T)
+    start = classical_scaling(path_lengths(links, random.choice(count, PIVOTS, replace=False)).T)
     # Where all other nodes are alike, as in a star, the pivots stand so far out that they would never come back.
     start = (start / start[:, 0].std()).clip(-FARTHEST_START, FARTHEST_START)
     affinities, spokes = _affinities(links, degrees)

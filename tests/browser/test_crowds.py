@@ -56,6 +56,17 @@ def test_every_point_is_painted_and_a_hub_keeps_all_its_edges_while_another_node
     assert explorer.inspect("view.selection") == left
 
 
+def test_a_crowd_that_is_sampled_in_motion_has_every_point_again_at_rest(explorer, show):
+    points = np.zeros((201_000, 2))
+    points[:100] = np.random.default_rng(0).uniform(-1, 1, (100, 2))
+    show(nx.empty_graph(len(points)), points)
+    unpainted = f"({UNPAINTED})(['embedding', 'base'])"
+    # The second of two quick zooms is drawn as motion.
+    zoom = "view.embedding.zoomBy(0.9), await new Promise(requestAnimationFrame)"
+    assert explorer.inspect(f"(async () => ({zoom}, {zoom}, {unpainted}))()") > 20
+    explorer.wait_for(f"{unpainted} === 0")
+
+
 def test_thinned_edges_are_counted_in_the_caption(explorer, show):
     angles = np.linspace(0, 2 * np.pi, 600, endpoint=False)
     show(nx.complete_graph(600), np.column_stack([np.cos(angles), np.sin(angles)]))

@@ -9,6 +9,7 @@ from scipy.sparse import csgraph
 import nrl_core as nrl
 from nrl_core.backends.neighbours import nearest
 from nrl_core.layouts import LIGHT_NODES, draw
+from nrl_core.layouts.hops import path_lengths
 from tests.support.graphs import AWKWARD, communities, dataset
 
 SHAPES = {
@@ -34,6 +35,12 @@ def test_every_node_gets_a_place_of_its_own(data):
     assert points.shape == (data.graph.nodes, 2) and points.dtype == np.float32
     assert nearest(points, 1)[1].min() > 0.2
     assert np.array_equal(points, draw(data.graph, 0))
+
+
+@pytest.mark.parametrize("shape", ["karate", "large tree", "large path"])
+def test_path_lengths_are_dijkstras(shape):
+    links, sources = dataset(SHAPES[shape]).graph.simple, np.array([0, 33, 7])
+    assert np.array_equal(path_lengths(links, sources), csgraph.dijkstra(links, indices=sources, unweighted=True))
 
 
 def test_a_molecule_has_equal_bonds_and_open_rings():

@@ -89,7 +89,7 @@ def show(findings: Findings) -> None:
         st.markdown(literal(remark))
     _confusion(findings, labels, split.test)
     st.caption(_protocol(findings, split))
-    if len(unlabelled := np.setdiff1d(np.arange(len(run.vectors)), labels.known)):
+    if len(unlabelled := np.delete(np.arange(len(run.vectors)), labels.known)):
         rows = unlabelled[:MOST_LISTED]
         st.markdown(
             f"**Predictions for the {len(unlabelled):,} without a label**"
