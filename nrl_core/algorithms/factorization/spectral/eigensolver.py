@@ -100,10 +100,10 @@ def _inner(left: Panels, right: Panels, dtype: type = np.float32) -> np.ndarray:
     """leftᵀ · right."""
 
     def product(blocks: tuple[Panels, Panels]) -> np.ndarray:
-        first = np.hstack(blocks[0], dtype=dtype)
+        first: np.ndarray = np.hstack(blocks[0], dtype=dtype)
         return first.T @ (first if right is left else np.hstack(blocks[1], dtype=dtype))
 
-    return np.sum(side_by_side(product, zip(_blocks(left), _blocks(right), strict=True)), axis=0, dtype=np.float64)
+    return np.array(side_by_side(product, zip(_blocks(left), _blocks(right), strict=True)), np.float64).sum(axis=0)
 
 
 def _rotate(panels: Panels, rotation: np.ndarray) -> None:
