@@ -145,13 +145,9 @@ def _split_warning(state: CompareState, runs: Mapping[str, Run]) -> list[str]:
 
 
 def _follow(state: CompareState, tracker: Tracker) -> None:
-    def take_in_seeds() -> None:
-        if tracker.has_news:
-            st.rerun()
-
     if tracker.is_busy and tracker.batch:
         state.asker.awaited.append(tracker.batch)
-    state.asker.follow(take_in_seeds)
+    state.asker.follow((lambda: tracker.has_news) if tracker.is_busy else None)
 
 
 def show(

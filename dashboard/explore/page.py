@@ -151,8 +151,7 @@ def _body(session: Session, data: Dataset, obstacle: str) -> None:
         feed("inside", session.workings)
         feed("selection", messages.selection(data, session.selection, session.selection_turn))
         feed("gallery", gallery(data, findings, session.selection) if data.level == "graph" else None)
-        pictures.follow_jobs()
-        watching.look_out(session)
+        pictures.follow_jobs(watching.look_out(session))
 
 
 def show(session: Session) -> None:

@@ -1,14 +1,15 @@
 """Feeds the linked view its points: the drawing, the finished embedding, the replay and the live frames."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 
 from dashboard.explore import arranging, edits
 from dashboard.explore.session import Session
-from dashboard.shared.linked_view import feed
+from dashboard.shared.linked_view import Post, feed
 from dashboard.shared.text import duration
 from nrl_core import catalog
 from nrl_core.base.dataset import Dataset
@@ -51,6 +52,22 @@ class Memory:
 
     data: Dataset
     shown: Shown | None = None
+
+
+@dataclass
+class Steady:
+    """Turns a training's frames as they come, each only once."""
+
+    source: np.ndarray | None = None
+    turned: np.ndarray | None = None
+
+    def newest(self, updates: Sequence[Update], dimensions: int, anchor: np.ndarray | None) -> np.ndarray:
+        frames = (update.points for update in reversed(updates) if update.points is not None)
+        if fresh := list(takewhile(lambda frame: frame is not self.source, frames)):
+            *_, self.turned = aligned(reversed(fresh), dimensions, anchor, self.turned)
+            self.source = fresh[0]
+        assert self.turned is not None
+        return self.turned
 
 
 def shown(session: Session, data: Dataset) -> Shown | None:
@@ -257,7 +274,8 @@ class Pictures:
             if job is not training:
                 frame = self._turned(frame)
             else:
-                frame = _frames_so_far(updates, self.dimensions, self.anchor)[-1]
+                steady = self.session.kept("steady", lambda *_: Steady(), job, self.dimensions, self.anchor)
+                frame = steady.newest(updates, self.dimensions, self.anchor)
                 frame = facing(frame[None], self.before.points if self.before else None)[0]
             return messages.picture(self.data, frame, caption) | progress | _following(self.before)
 
@@ -271,11 +289,12 @@ class Pictures:
         status = _status(job, "Drawing the graph", seconds) if seconds >= LONG_SECONDS else "Drawing the graph…"
         return messages.picture(self.data, None, message=job.error or status)
 
-    def follow_jobs(self) -> None:
-        def each_pass() -> None:
-            live, progress = self._live()
-            feed("live", live)
-            feed("progress", progress)
-            feed("drawing", self._drawing())
+    def _under_way(self) -> dict[str, Message | None]:
+        live, progress = self._live()
+        return {"live": live, "progress": progress, "drawing": self._drawing()}
 
-        self.session.asker.follow(each_pass)
+    def follow_jobs(self, is_due: Callable[[], bool] | None) -> None:
+        for channel, message in self._under_way().items():
+            feed(channel, message)
+        post = Post()
+        self.session.asker.follow(is_due, lambda: post.changed(self._under_way()))

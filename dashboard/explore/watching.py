@@ -1,8 +1,7 @@
 """Shows a training that runs in the user's own Python process, under `nrl.watch`."""
 
+from collections.abc import Callable
 from contextlib import suppress
-
-import streamlit as st
 
 from dashboard.explore.session import Session
 from dashboard.server import visitor
@@ -10,8 +9,6 @@ from dashboard.shared import sources
 from nrl_core.errors import StoreError
 from nrl_core.jobs.watched import WatchedJob
 from nrl_core.storage.live import LiveTraining, trainings
-
-LOOK_SECONDS = 1.5
 
 
 def _news(session: Session) -> LiveTraining | None:
@@ -43,13 +40,6 @@ def follow(session: Session) -> None:
         session.opened_run = job.result.id
 
 
-def look_out(session: Session) -> None:
-    if visitor.is_shared():
-        return
-
-    @st.fragment(run_every=LOOK_SECONDS)
-    def look() -> None:
-        if _news(session):
-            st.rerun()
-
-    look()
+def look_out(session: Session) -> Callable[[], bool] | None:
+    """Tells whether there is a new training to turn to. A shared server shows none."""
+    return None if visitor.is_shared() else lambda: _news(session) is not None

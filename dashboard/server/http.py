@@ -17,7 +17,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from dashboard.server import downloads, garbage, streamlit_internals, transfers, visitor
+from dashboard.server import downloads, garbage, news, streamlit_internals, transfers, visitor
 from dashboard.server.hosts import LOOPBACK
 from dashboard.server.view_files import FOLDER, address
 
@@ -80,13 +80,13 @@ def middleware() -> list[Middleware]:
         VisitorCookie,
         PlainOnLoopback,
         transfers.Guard,
-        streamlit_internals.HistoryScript,
+        streamlit_internals.HeadScripts,
     )
     return [Middleware(each) for each in layers]
 
 
 def routes() -> list[BaseRoute]:
-    return [Mount(address(), StaticFiles(directory=FOLDER)), downloads.route()]
+    return [Mount(address(), StaticFiles(directory=FOLDER)), downloads.route(), news.route()]
 
 
 def apologise(error: Exception) -> bool:

@@ -1,14 +1,13 @@
 """The page's side of the scheduler: asks questions, remembers the answers and knows what is still awaited."""
 
 import os
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-import streamlit as st
-
-from dashboard.server import visitor
+from dashboard.server import news, visitor
 from dashboard.server.streamlit_internals import is_open, this_tab
 from nrl_core.base.record import Record
 from nrl_core.jobs.batch import Batch
@@ -21,9 +20,9 @@ from nrl_core.runs.questions import Question
 
 POLL_SECONDS, SLOWEST_POLL_SECONDS = 0.2, 1.5
 POLLS_A_SECOND = 20
-"""Over all tabs. Each poll runs a script, and those of a whole class would take a core from the workers."""
+"""Over all tabs. The live frames of a whole class would take a core from the workers."""
 PATIENCE_SECONDS = 0.25
-"""A quick answer is waited for, which saves a round of polling."""
+"""A quick answer is waited for, which saves drawing the page twice."""
 
 
 @cache
@@ -58,18 +57,20 @@ class Asker:
     def answer(self, slot: str, question: Question) -> Record | None:
         return self.job(slot, question).result
 
-    def follow(self, each_pass: Callable[[], None] = lambda: None) -> None:
-        """Poll only while something is awaited, and redraw the page when any of it ends."""
-        awaited, is_first_pass = list(self.awaited), [True]
+    def follow(self, is_due: Callable[[], bool] | None = None, letters: Callable[[], list[bytes]] = list) -> None:
+        """Draw the page again once anything awaited ends or `is_due` says so. Meanwhile the view gets `letters`."""
+        awaited, ended = list(self.awaited), threading.Event()
+        for job in awaited:
+            if isinstance(job, Job):
+                job.when_ended(ended.set)
 
-        @st.fragment(run_every=_poll_seconds() if awaited else None)
-        def poll() -> None:
-            if not is_first_pass and any(job.wait(0) for job in awaited):
-                st.rerun()
-            is_first_pass.clear()
-            each_pass()
+        def has_changed() -> bool:
+            return any(job.wait(0) for job in awaited) or (is_due is not None and is_due())
 
-        poll()
+        if awaited:
+            news.follow(news.Watch(has_changed, letters, _poll_seconds(), ended))
+        elif is_due:
+            news.follow(news.Watch(has_changed, list, SLOWEST_POLL_SECONDS))
 
     def drop(self, slot: str) -> None:
         if slot in self.slots:

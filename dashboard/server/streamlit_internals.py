@@ -12,7 +12,8 @@ from streamlit.runtime.scriptrunner import RerunData, get_script_run_ctx
 UPLOAD_PATH = re.compile(r"/_stcore/upload_file/([^/]+)/([^/]+)")
 """Its groups are the tab and the file."""
 METRICS_PATH = "/_stcore/metrics"
-SCRIPT = b"<script>%s</script></head>" % Path(__file__).with_name("history.js").read_bytes()
+HEAD = b"".join(Path(__file__).with_name(name).read_bytes() for name in ("history.js", "batching.js"))
+SCRIPT = b"<script>%s</script></head>" % HEAD
 NOT_PLAIN = (b"accept-encoding", b"if-none-match", b"if-modified-since", b"range")
 """Without these, the answer is the whole page, unpacked."""
 
@@ -74,8 +75,8 @@ def skip_early_polls() -> None:
     AppSession._create_scriptrunner = _start_unless_sending  # type: ignore[method-assign, assignment]
 
 
-class HistoryScript:
-    """Puts history.js at the head of the page. As an element, it would arrive after the first address is written."""
+class HeadScripts:
+    """Puts our scripts at the head of the page. As elements, they would come after the socket and the first address."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app

@@ -7,7 +7,7 @@ costs only its own points.
 import hashlib
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
@@ -70,14 +70,29 @@ class Letter:
     content: bytes
 
 
+class Post:
+    """A tab's channels to one view. Once made, it can be used outside the script."""
+
+    def __init__(self, folder: str = "") -> None:
+        self._sent: dict[str, Letter] = st.session_state.setdefault(f"{folder}feeds sent", {})
+
+    def letter(self, channel: str, message: Message | None) -> bytes:
+        last = self._sent.get(channel)
+        if last is None or last.message is not message:
+            body = json.dumps(message).encode()
+            stamp = hashlib.sha256(body).hexdigest()[:16]
+            # Letters come by two ways, and the browser may be handed an earlier one after a later one.
+            heading = json.dumps({"channel": channel, "stamp": stamp, "sentAt": time.time()}).encode()
+            content = last.content if last and last.stamp == stamp else heading + b"\n" + body
+            self._sent[channel] = Letter(message, stamp, content)
+        return self._sent[channel].content
+
+    def changed(self, messages: Mapping[str, Message | None]) -> list[bytes]:
+        """The letters that differ from the last on their channels, each of which has been fed."""
+        before = {channel: self._sent[channel].content for channel in messages}
+        return [new for channel, old in before.items() if (new := self.letter(channel, messages[channel])) is not old]
+
+
 def feed(channel: str, message: Message | None, folder: str = "") -> None:
-    key, sent = f"{folder}feed-{channel}", st.session_state.setdefault("feeds sent", {})
-    last: Letter | None = sent.get(key)
-    if last is None or last.message is not message:
-        body = json.dumps(message).encode()
-        stamp = hashlib.sha256(body).hexdigest()[:16]
-        # While the script is still loading, the browser may hand it an earlier message after a later one.
-        heading = json.dumps({"channel": channel, "stamp": stamp, "sentAt": time.time()}).encode()
-        sent[key] = Letter(message, stamp, last.content if last and last.stamp == stamp else heading + b"\n" + body)
     # Given anything but bytes, Streamlit would write it out three more times on every run of the script.
-    component("feed", folder)(key=key, data=sent[key].content)
+    component("feed", folder)(key=f"{folder}feed-{channel}", data=Post(folder).letter(channel, message))

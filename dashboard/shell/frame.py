@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard.server import streamlit_internals
+from dashboard.server import news, streamlit_internals
 from dashboard.shared.text import literal
 from dashboard.shell import presentation, reception
 from nrl_core.errors import NrlError
@@ -13,6 +13,7 @@ HERE = Path(__file__).parent
 
 
 def show() -> None:
+    news.stop_following()
     st.set_page_config("NRL Explorer", HERE / "icon.svg", layout="wide", initial_sidebar_state=290)
     st.logo(HERE / "logo.svg", icon_image=HERE / "icon.svg")
     st.html(HERE / "page.css")

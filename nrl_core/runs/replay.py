@@ -60,13 +60,15 @@ def turned_towards(points: np.ndarray, target: np.ndarray) -> np.ndarray:
     return points @ (left @ right)
 
 
-def aligned(frames: Iterable[np.ndarray], dimensions: int, anchor: np.ndarray | None = None) -> Iterator[np.ndarray]:
+def aligned(
+    frames: Iterable[np.ndarray], dimensions: int, anchor: np.ndarray | None = None, previous: np.ndarray | None = None
+) -> Iterator[np.ndarray]:
     """Each frame at unit spread and turned to match the one before, so that a replay never spins or flips.
 
-    A weak pull towards the anchor, the graph's drawing, leaves different runs facing the same way.
+    A weak pull towards the anchor, the graph's drawing, leaves different runs facing the same way. `previous` is the
+    last frame of an earlier call, to go on from.
     """
     pull = None if anchor is None else np.pad(centred(anchor), ((0, 0), (0, dimensions - anchor.shape[1])))
-    previous = None
     for frame in frames:
         points = centred(frame[:, :dimensions].astype(np.float32))
         targets = [each for each in (previous, None if pull is None else ANCHOR_PULL * pull) if each is not None]

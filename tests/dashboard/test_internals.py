@@ -98,6 +98,11 @@ def test_streamlits_page_has_a_head_for_our_script_and_still_pushes_each_address
     assert any(b"history.pushState(" in script.read_bytes() for script in static.rglob("*.js"))
 
 
+def test_streamlits_page_still_listens_to_its_socket_in_the_way_that_is_batched():
+    scripts = Path(streamlit.__file__).with_name("static").rglob("index*.js")
+    assert any(b"websocket.addEventListener(`message`" in script.read_bytes() for script in scripts)
+
+
 def test_no_other_file_reaches_into_streamlit():
     for path in ROOT.glob("dashboard/**/*.py"):
         text = path.read_text(encoding="utf-8")

@@ -1,8 +1,10 @@
 """A browser tab without the browser: it speaks Streamlit's protocol, polling included, so thirty of them are cheap."""
 
+import json
 import re
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
+from http import HTTPStatus
 from urllib.parse import urljoin
 
 import requests
@@ -10,6 +12,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
+from dashboard.server.news import SEPARATOR
 from dashboard.server.visitor import COOKIE, owner_of
 from nrl_core.jobs.warming import compiled_marker
 from tests.support.servers import serving
@@ -48,6 +51,7 @@ class Tab:
         self.visitor, self.session, self.query, self.page, self._page_hash = visitor, "", "", "", ""
         self.elements, self.states, self.errors = {}, {}, []
         self._polls, self._cache, self._answers, self._is_drawn = {}, {}, {}, False
+        self._next_look = 0
         self.connect()
 
     def connect(self):
@@ -129,10 +133,29 @@ class Tab:
                 if self._is_drawn and due < time.monotonic():
                     self._polls[fragment] = interval, time.monotonic() + interval
                     self._rerun(fragment)
-            with suppress(TimeoutError):
-                kind = self._take(ForwardMsg.FromString(self._socket.recv(0.05)))
+            try:
+                kind = self._take(ForwardMsg.FromString(self._socket.recv(0.02)))
                 is_between = self._is_drawn and kind not in ("new_session", "delta")
+            except TimeoutError:
+                self._ask_for_news()
+                is_between = is_between and self._is_drawn
         return self
+
+    def _ask_for_news(self):
+        """As news.js does. The view's letters replace the elements that brought the last ones."""
+        parts = [each.bidi_component for each in self.elements.values()]
+        listener = next((each for each in parts if each.component_name == "nrl_news"), None)
+        if not (self._is_drawn and listener) or time.monotonic() < self._next_look:
+            return
+        watch = json.loads(listener.json)
+        answer = self.visitor.http.get(urljoin(self.visitor.server.url, watch["address"]))
+        self._next_look = time.monotonic() + watch["pause"]
+        if answer.status_code == HTTPStatus.RESET_CONTENT:
+            self._is_drawn = False
+            self._rerun()
+        for letter in filter(None, answer.content.split(SEPARATOR)):
+            channel = letter.partition(b",")[0]
+            next(each for each in parts if each.bytes.startswith(channel)).bytes = letter
 
     def finished(self):
         return self.until(lambda: self.is_scored)

@@ -1,0 +1,102 @@
+"""Brings a page its live frames, and wakes it when it has to be drawn again, by a route beside Streamlit's socket.
+
+Even the smallest script makes the browser go over every element. Five a second took a core from the workers.
+"""
+
+import asyncio
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from dashboard.server.view_files import address, under_base_path
+
+FOLDER = KEY = "news"
+HOLD_SECONDS, GLANCE_SECONDS = 0.2, 0.01
+"""A request waits this long for work to end. A browser has only six connections for all its tabs."""
+BACKSTOP_SECONDS = 30
+"""Streamlit draws a page again after a lost connection only if the page has a timer."""
+SEPARATOR = b"\0"
+
+
+@dataclass(eq=False)
+class Watch:
+    """What one pass of the script has left to be followed. The next pass ends it."""
+
+    is_due: Callable[[], bool]
+    """Whether the page has to be drawn again. Like `letters`, it is called outside the script."""
+    letters: Callable[[], list[bytes]]
+    """The linked view's messages that have changed since the last call."""
+    seconds: float
+    """From one look to the next."""
+    ended: threading.Event | None = None
+    """Is set when awaited work ends, so that the page need not wait for the next look."""
+    token: str = field(default_factory=lambda: secrets.token_hex(16))
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+_watches: WeakValueDictionary[str, Watch] = WeakValueDictionary()
+"""Each is held by its tab's session."""
+
+
+@cache
+def _component() -> Any:
+    return st.components.v2.component("nrl_news", js=Path(__file__).with_name("news.js").read_text(encoding="utf-8"))
+
+
+def follow(watch: Watch) -> None:
+    st.session_state["watch"] = _watches[watch.token] = watch
+    pause = max(0, watch.seconds - HOLD_SECONDS) if watch.ended else watch.seconds
+    data = {"address": under_base_path(FOLDER, watch.token), "pause": pause, "view": f"{address()}/streamlit.js"}
+    is_first_pass = [True]
+
+    # A request to run a fragment waits for a script that the user has started, where one for the page would cut it off.
+    @st.fragment(run_every=BACKSTOP_SECONDS)
+    def listen() -> None:
+        told = _component()(key=KEY, data=data, on_due_change=lambda: None)
+        if not is_first_pass and told.get("due"):
+            st.rerun()
+        is_first_pass.clear()
+
+    listen()
+
+
+def stop_following() -> None:
+    """Before each pass, so that no look runs beside the script, and every letter is older than the script's own."""
+    if watch := st.session_state.pop("watch", None):
+        with watch.lock:
+            del _watches[watch.token]
+
+
+def _look(watch: Watch) -> tuple[bytes, HTTPStatus]:
+    with watch.lock:
+        if watch.token not in _watches:
+            return b"", HTTPStatus.NO_CONTENT
+        if watch.is_due():
+            return b"", HTTPStatus.RESET_CONTENT
+        return SEPARATOR.join(watch.letters()), HTTPStatus.OK
+
+
+async def _serve(request: Request) -> Response:
+    content, status = b"", HTTPStatus.NO_CONTENT
+    if watch := _watches.get(request.path_params["token"]):
+        deadline = time.monotonic() + HOLD_SECONDS
+        while watch.ended and not watch.ended.is_set() and time.monotonic() < deadline:
+            await asyncio.sleep(GLANCE_SECONDS)
+        content, status = await asyncio.to_thread(_look, watch)
+    return Response(content, status, {"Cache-Control": "no-store"}, "application/octet-stream")
+
+
+def route() -> Route:
+    return Route(under_base_path(FOLDER, "{token}"), _serve)
