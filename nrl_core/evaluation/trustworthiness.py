@@ -3,10 +3,19 @@
 import numpy as np
 
 from nrl_core.backends.linalg import sample_rows
-from nrl_core.backends.neighbours import nearest, over_remoteness
+from nrl_core.backends.neighbours import over_remoteness
 
 COMPARED_PAIRS = 10_000_000
 FEWEST_ROWS = 200
+
+
+def _nearest_points(points: np.ndarray, rows: np.ndarray, k: int) -> np.ndarray:
+    from scipy.spatial import KDTree
+
+    found = KDTree(points, balanced_tree=False).query(points[rows], k + 1)[1]
+    # Among points that coincide, a row need not come first in its own list.
+    others_first = np.argsort(found == rows[:, None], axis=1, kind="stable")
+    return np.take_along_axis(found, others_first[:, :k], axis=1)
 
 
 def trustworthiness(vectors: np.ndarray, points: np.ndarray, neighbours: int = 10) -> float:
@@ -20,7 +29,7 @@ def trustworthiness(vectors: np.ndarray, points: np.ndarray, neighbours: int = 1
     if k < 1:
         return 1.0
     rows = sample_rows(count, max(FEWEST_ROWS, COMPARED_PAIRS // count))
-    shown, _ = nearest(points, k, rows=rows)
+    shown = _nearest_points(points, rows, k)
 
     def excess_ranks(part: slice, block: np.ndarray) -> int:
         distances = np.take_along_axis(block, shown[part], axis=1)
