@@ -1,12 +1,16 @@
 """One run for a command or a script: the calling process works through its parts, and workers take some off it."""
 
 from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from nrl_core.base import cores
 from nrl_core.base.memory import available as available_memory
 from nrl_core.base.record import Record
 from nrl_core.errors import TrainingError
 from nrl_core.jobs import core_sharing, worker
+from nrl_core.jobs.channel import Channel
 from nrl_core.jobs.executors import check_count
 from nrl_core.jobs.fair_queue import Claim
 from nrl_core.jobs.pool import WorkerPool
@@ -14,6 +18,7 @@ from nrl_core.jobs.work import RunWork, memory
 from nrl_core.runs import experiment
 from nrl_core.runs.replay import Report, Update
 from nrl_core.runs.request import Request
+from nrl_core.storage import scratch
 from nrl_core.storage.store import Store
 
 WORTHWHILE_SECONDS = 4
@@ -43,19 +48,29 @@ def perform(request: Request, report: Report, workers: int | None) -> Record:
     workers = min(workers or useful_workers(request), len(parts))
     if workers == 1:
         return experiment.perform(request, report)
-    with WorkerPool(workers - 1) as pool:
+    with scratch.folder() as folder, WorkerPool(workers - 1) as pool:
         work, claim = RunWork(request, Store(), pool), Claim()
-        futures = {index: part.submit(claim) for index, part in enumerate(work.parts()) if index}
+        channels = {index: Channel(Path(folder), str(index)) for index in range(1, len(parts))}
+        futures = {
+            index: part.submit(claim, replace(channels[index])) for index, part in enumerate(work.parts()) if index
+        }
         results: dict[int, Record] = {}
+        reached = [0.0] * len(parts)
 
-        def overall(update: Update) -> None:
-            done = len(results) + sum(future.done() and not future.cancelled() for future in futures.values())
-            report(Update((done + update.progress) / len(parts), update.loss))
+        def overall(own: int, update: Update) -> None:
+            """With the workers' progress, or the time left would be that of the parts in turn."""
+            reached[own] = update.progress
+            for index, channel in channels.items():
+                reached[index] = max([reached[index], *(each.progress for each in channel.read_new())])
+                if futures[index].done() and not futures[index].cancelled():
+                    reached[index] = 1
+            report(Update(sum(reached) / len(parts), update.loss))
 
         with core_sharing.as_a_worker():
             # The workers go from the front, and this process from the back.
             for index in (0, *reversed(futures)):
                 if index == 0 or futures[index].cancel():
-                    results[index] = parts[index](overall)
+                    results[index] = parts[index](partial(overall, index))
+                    reached[index] = 1
         ordered = [results.get(index) or _result(futures[index]) for index in range(len(parts))]
     return worker.assemble(request, ordered)[0]

@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Generic, Literal, Self, TypeVar
 
+from nrl_core.base.progress import Pace
 from nrl_core.base.record import Record
 from nrl_core.jobs.execution import Execution
 from nrl_core.jobs.work import Work
@@ -27,7 +28,7 @@ class Job(Generic[Result]):
         self._ended = threading.Event()
         self._listeners: list[Callable[[], object]] = []
         self._lock = threading.RLock()
-        self._first_seen: tuple[float, float] | None = None
+        self._pace = Pace()
 
     @classmethod
     def finished(cls, result: Result) -> Self:
@@ -81,13 +82,7 @@ class Job(Generic[Result]):
 
     @property
     def seconds_left(self) -> float | None:
-        """At the pace since the work was first seen moving, which leaves out queueing and imports."""
-        progress, now = self.progress, time.monotonic()
-        if self._first_seen is None:
-            self._first_seen = (now, progress) if progress > 0 else None
-            return None
-        since, then = self._first_seen
-        return (now - since) * (1 - progress) / (progress - then) if progress > then else None
+        return self._pace.seconds_left(self.progress, time.monotonic())
 
     def _take(self, work: Work[Result], outcome: Future[Record]) -> None:
         if outcome.cancelled():

@@ -27,8 +27,6 @@ from nrl_core.runs.request import Request
 from nrl_core.runs.untrained import before_training
 
 Part = Callable[[Report], Record]
-TRAINING_SHARE = 0.95
-"""Of a part's progress; scoring takes the rest."""
 SCORING_SECONDS_PER_ROW = 7e-5
 
 
@@ -53,10 +51,17 @@ def steps(request: Request, graph: Graph | None = None, split: Split | None = No
         yield step
 
 
+def training_share(request: Request) -> float:
+    """Of a part's progress. Scoring takes the rest, and takes no longer after a longer training."""
+    training = request.method.seconds(request.data.graph)
+    return float(np.clip(training / (training + SCORING_SECONDS_PER_ROW * request.data.graph.rows), 0.8, 0.999))
+
+
 def train(request: Request, report: Report = ignore, graph: Graph | None = None, split: Split | None = None) -> Step:
+    share = training_share(request)
     with cores.one_blas_thread():
         for step in steps(request, graph, split):
-            report(Update(step.progress * TRAINING_SHARE))
+            report(Update(step.progress * share))
     return step
 
 
@@ -95,6 +100,7 @@ def _score(request: Request, step: Step) -> Iterator[Record]:
 
 def whole_graph_part(request: Request, report: Report) -> Record:
     """The picture, the vectors, and every score that holds out no edges."""
+    share = training_share(request)
     camera, losses, start = Camera(request.data.graph.rows), list[tuple[float, float]](), time.perf_counter()
     with cores.one_blas_thread():
         for step in steps(request):
@@ -103,7 +109,7 @@ def whole_graph_part(request: Request, report: Report) -> Record:
             losses.append((step.progress, np.nan if step.loss is None else step.loss))
             metric = request.picture_metric(step.vectors.shape[1])
             frame = camera.take(step.progress, step.vectors, metric)
-            report(Update(step.progress * TRAINING_SHARE, step.loss, frame))
+            report(Update(step.progress * share, step.loss, frame))
         arrays = {
             "vectors": step.vectors.astype(np.float32, copy=False),
             "losses": np.array(losses, dtype=np.float32),
