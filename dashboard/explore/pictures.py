@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -125,6 +126,8 @@ class Pictures:
         self.drawing: tuple[Job[Record], float] | None = None
         self.projecting: tuple[Job[Record], float] | None = None
         """Like `drawing`, a job that has given no result yet, and the seconds that it is expected to take."""
+        self.picture_of: Callable[[Record | None, str], Shown] | None = None
+        """From the projection's result or error, the picture. None where edits decide it."""
         self.notes: tuple[str, ...] = ()
         self.memory = session.kept("pictures", Memory, data)
         self.before: Shown | None = None
@@ -164,7 +167,9 @@ class Pictures:
             self.frames = frames = session.kept("frames", self._frames, run, self.dimensions, self.anchor)
             replay = session.kept("replay", run_replay, run, frames)
             memory.shown = self._projected(run, frames)
-            picture = self._edited(memory.shown) or memory.shown.message
+            if edited := self._edited(memory.shown):
+                self.picture_of = None
+            picture = edited or memory.shown.message
         feed("picture", picture)
         feed("replay", replay)
         feed("cue", {"turn": session.replay_turn} if session.replay_turn else None)
@@ -214,10 +219,7 @@ class Pictures:
         elif not result and not error:
             self.projecting = (job, question.seconds)
 
-        if self.projecting and self.before and self._holds_projection():
-            return self.before
-
-        def picture(*_sources: object) -> Shown:
+        def picture(_frames: np.ndarray, _job: Job[Record], result: Record | None, error: str) -> Shown:
             if name == "pca" or result:
                 points = self._turned(result.arrays["points"]) if result and name != "pca" else frames[-1]
                 kind, caption = name, _faithfulness(title, result)
@@ -226,7 +228,10 @@ class Pictures:
             message = messages.picture(self.data, points, caption) | _following(self.before)
             return Shown(run.id, run.algorithm, kind, points, message)
 
-        return self.session.kept("projected", picture, frames, job, result, error)
+        self.picture_of = partial(self.session.kept, "projected", picture, frames, job)
+        if self.projecting and self.before and self._holds_projection():
+            return self.before
+        return self.picture_of(result, error)
 
     def _holds_projection(self) -> bool:
         """Whether the last run's t-SNE or UMAP is still on show, waiting for this run's."""
@@ -296,5 +301,14 @@ class Pictures:
     def follow_jobs(self, is_due: Callable[[], bool] | None) -> None:
         for channel, message in self._under_way().items():
             feed(channel, message)
-        post = Post()
-        self.session.asker.follow(is_due, lambda: post.changed(self._under_way()))
+        session, post = self.session, Post()
+        if session.job and session.is_training:
+            method = self._method(session.choices.projection)
+            session.asker.ask_next("projection", session.job, partial(questions.projection, method=method))
+
+        def letters() -> list[bytes]:
+            if self.projecting and self.picture_of and (result := self.projecting[0].result):
+                return post.changed({"picture": self.picture_of(result, "").message, "live": None, "progress": None})
+            return post.changed(self._under_way())
+
+        session.asker.follow(is_due, letters)

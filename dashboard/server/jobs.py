@@ -1,7 +1,6 @@
 """The page's side of the scheduler: asks questions, remembers the answers and knows what is still awaited."""
 
 import os
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
@@ -17,6 +16,7 @@ from nrl_core.jobs.pools import Pools
 from nrl_core.jobs.scheduler import Scheduler
 from nrl_core.jobs.subscriptions import Presence
 from nrl_core.runs.questions import Question
+from nrl_core.runs.run import Run
 
 POLL_SECONDS, SLOWEST_POLL_SECONDS = 0.2, 1.5
 POLLS_A_SECOND = 20
@@ -42,6 +42,7 @@ class Asker:
 
     slots: dict[str, tuple[str, Job[Record]]] = field(default_factory=dict)
     awaited: list[Job[Any] | Batch] = field(default_factory=list)
+    _next: list[Callable[[], None]] = field(default_factory=list)
 
     def job(self, slot: str, question: Question, patience: float = PATIENCE_SECONDS) -> Job[Record]:
         key, job = self.slots.get(slot, ("", None))
@@ -57,18 +58,33 @@ class Asker:
     def answer(self, slot: str, question: Question) -> Record | None:
         return self.job(slot, question).result
 
+    def ask_next(self, slot: str, training: Job[Run], about: Callable[[Run], Question]) -> None:
+        """`follow` asks this as soon as the run is there, so that no worker idles while the page is woken."""
+        tab = scheduler().presence.tab(visitor.store().owner)
+
+        def ask() -> None:
+            if training.result and slot not in self.slots:
+                question = about(training.result)
+                self.slots[slot] = (question.key, scheduler().ask(tab.owner, question, tab))
+
+        self._next.append(ask)
+
     def follow(self, is_due: Callable[[], bool] | None = None, letters: Callable[[], list[bytes]] = list) -> None:
         """Draw the page again once anything awaited ends or `is_due` says so. Meanwhile the view gets `letters`."""
-        awaited, ended = list(self.awaited), threading.Event()
-        for job in awaited:
-            if isinstance(job, Job):
-                job.when_ended(ended.set)
+        awaited, next_questions, self._next = list(self.awaited), self._next, []
 
         def has_changed() -> bool:
-            return any(job.wait(0) for job in awaited) or (is_due is not None and is_due())
+            has_ended = any(job.wait(0) for job in awaited)
+            for ask in next_questions:
+                ask()
+            return has_ended or (is_due is not None and is_due())
 
         if awaited:
-            news.follow(news.Watch(has_changed, letters, _poll_seconds(), ended))
+            alarm = news.Alarm()
+            for job in awaited:
+                if isinstance(job, Job):
+                    job.when_ended(alarm.ring)
+            news.follow(news.Watch(has_changed, letters, _poll_seconds(), alarm))
         elif is_due:
             news.follow(news.Watch(has_changed, list, SLOWEST_POLL_SECONDS))
 

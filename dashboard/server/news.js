@@ -1,6 +1,6 @@
-// Asks the server for news until the next script takes over: letters for the linked view, or a call to draw the page again.
+// Asks the server for news until the next script takes over: letters for the linked view, and a call to draw the page again.
 
-const [OK, NO_CONTENT, RESET_CONTENT] = [200, 204, 205];
+const NO_CONTENT = 204;
 const SEPARATOR = 0;
 const RETRY_SECONDS = 1.5;
 
@@ -23,10 +23,11 @@ async function follow({ address, pause, view }, wake) {
     try {
       const answer = await fetch(address);
       if (answer.status === NO_CONTENT) return;
-      if (answer.status === RESET_CONTENT) wake();
-      if (answer.status !== OK) continue;
+      if (!answer.ok) continue;
       await deliver(new Uint8Array(await answer.arrayBuffer()), view);
-      seconds = pause;
+      // The call is repeated until a script has started, in case the socket was down.
+      if (answer.headers.has("x-page-due")) wake();
+      else seconds = pause;
     } catch {
       // The server is out of reach, which the page says already.
     }

@@ -6,8 +6,8 @@ Even the smallest script makes the browser go over every element. Five a second 
 import asyncio
 import secrets
 import threading
-import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from http import HTTPStatus
@@ -23,11 +23,31 @@ from starlette.routing import Route
 from dashboard.server.view_files import address, under_base_path
 
 FOLDER = KEY = "news"
-HOLD_SECONDS, GLANCE_SECONDS = 0.2, 0.01
+HOLD_SECONDS = 0.2
 """A request waits this long for work to end. A browser has only six connections for all its tabs."""
 BACKSTOP_SECONDS = 30
 """Streamlit draws a page again after a lost connection only if the page has a timer."""
 SEPARATOR = b"\0"
+DUE_HEADER = "x-page-due"
+
+
+class Alarm:
+    """Is rung from any thread, and heard in the server's loop."""
+
+    def __init__(self) -> None:
+        self._has_rung = False
+        self._wake: Callable[[], object] = lambda: None
+
+    def ring(self) -> None:
+        self._has_rung = True
+        self._wake()
+
+    async def wait(self, seconds: float) -> None:
+        loop, heard = asyncio.get_running_loop(), asyncio.Event()
+        self._wake = lambda: loop.call_soon_threadsafe(heard.set)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(heard.wait(), 0 if self._has_rung else seconds)
+        self._wake = lambda: None
 
 
 @dataclass(eq=False)
@@ -40,8 +60,8 @@ class Watch:
     """The linked view's messages that have changed since the last call."""
     seconds: float
     """From one look to the next."""
-    ended: threading.Event | None = None
-    """Is set when awaited work ends, so that the page need not wait for the next look."""
+    alarm: Alarm | None = None
+    """Rings when awaited work ends, so that the page need not wait for the next look."""
     token: str = field(default_factory=lambda: secrets.token_hex(16))
     lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -57,7 +77,7 @@ def _component() -> Any:
 
 def follow(watch: Watch) -> None:
     st.session_state["watch"] = _watches[watch.token] = watch
-    pause = max(0, watch.seconds - HOLD_SECONDS) if watch.ended else watch.seconds
+    pause = max(0, watch.seconds - HOLD_SECONDS) if watch.alarm else watch.seconds
     data = {"address": under_base_path(FOLDER, watch.token), "pause": pause, "view": f"{address()}/streamlit.js"}
     is_first_pass = [True]
 
@@ -79,23 +99,21 @@ def stop_following() -> None:
             del _watches[watch.token]
 
 
-def _look(watch: Watch) -> tuple[bytes, HTTPStatus]:
-    with watch.lock:
-        if watch.token not in _watches:
-            return b"", HTTPStatus.NO_CONTENT
-        if watch.is_due():
-            return b"", HTTPStatus.RESET_CONTENT
-        return SEPARATOR.join(watch.letters()), HTTPStatus.OK
+def _look(token: str) -> Response:
+    headers = {"Cache-Control": "no-store"}
+    if watch := _watches.get(token):
+        with watch.lock:
+            if token in _watches:
+                headers |= {DUE_HEADER: "yes"} if watch.is_due() else {}
+                return Response(SEPARATOR.join(watch.letters()), headers=headers, media_type="application/octet-stream")
+    return Response(status_code=HTTPStatus.NO_CONTENT, headers=headers)
 
 
 async def _serve(request: Request) -> Response:
-    content, status = b"", HTTPStatus.NO_CONTENT
-    if watch := _watches.get(request.path_params["token"]):
-        deadline = time.monotonic() + HOLD_SECONDS
-        while watch.ended and not watch.ended.is_set() and time.monotonic() < deadline:
-            await asyncio.sleep(GLANCE_SECONDS)
-        content, status = await asyncio.to_thread(_look, watch)
-    return Response(content, status, {"Cache-Control": "no-store"}, "application/octet-stream")
+    token = request.path_params["token"]
+    if (watch := _watches.get(token)) and watch.alarm:
+        await watch.alarm.wait(HOLD_SECONDS)
+    return await asyncio.to_thread(_look, token)
 
 
 def route() -> Route:

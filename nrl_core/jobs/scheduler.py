@@ -11,7 +11,7 @@ from nrl_core.jobs.hosting import admission
 from nrl_core.jobs.hosting.limits import LimitError, Limits
 from nrl_core.jobs.job import Job
 from nrl_core.jobs.pools import Pools
-from nrl_core.jobs.subscriptions import Presence, SharedExecution, Subscriptions
+from nrl_core.jobs.subscriptions import Presence, SharedExecution, Subscriptions, Tab
 from nrl_core.jobs.work import QuestionWork, RunWork
 from nrl_core.runs.questions import Question
 from nrl_core.runs.request import Request, is_about
@@ -47,9 +47,10 @@ class Scheduler:
         work = RunWork(request, store, self.pools.trainers, self.limits, is_watched=True, cluster=self.pools.cluster)
         return self._trainings.join(tab, work)
 
-    def ask(self, owner: str, question: Question) -> Job[Record]:
+    def ask(self, owner: str, question: Question, tab: Tab | None = None) -> Job[Record]:
+        """`tab` is for a caller outside that tab's own thread."""
         workers = self.pools.quick if question.quick else self.pools.trainers
-        return self._questions.join(self.presence.tab(owner), QuestionWork(question, workers))
+        return self._questions.join(tab or self.presence.tab(owner), QuestionWork(question, workers))
 
     def job(self, owner: str, run_id: str) -> Job[Any] | None:
         """The owner's latest job for a run, at least for as long as it runs. The calling tab then waits for it too."""

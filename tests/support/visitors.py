@@ -4,7 +4,6 @@ import json
 import re
 import time
 from contextlib import ExitStack, contextmanager
-from http import HTTPStatus
 from urllib.parse import urljoin
 
 import requests
@@ -12,7 +11,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-from dashboard.server.news import SEPARATOR
+from dashboard.server.news import DUE_HEADER, SEPARATOR
 from dashboard.server.visitor import COOKIE, owner_of
 from nrl_core.jobs.warming import compiled_marker
 from tests.support.servers import serving
@@ -150,7 +149,7 @@ class Tab:
         watch = json.loads(listener.json)
         answer = self.visitor.http.get(urljoin(self.visitor.server.url, watch["address"]))
         self._next_look = time.monotonic() + watch["pause"]
-        if answer.status_code == HTTPStatus.RESET_CONTENT:
+        if DUE_HEADER in answer.headers:
             self._is_drawn = False
             self._rerun()
         for letter in filter(None, answer.content.split(SEPARATOR)):

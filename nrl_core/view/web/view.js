@@ -18,7 +18,7 @@ const GLIDE_MS = 450;
 const RESORT_MS = 1300;
 const LIVE_GLIDE_MS = 230;
 const CHEAP_FRAME_MS = 6;
-const LIVE_REST = 5;
+const LIVE_REST = 12;
 const LANDING_MS = 1600;
 
 export class LinkedView {
