@@ -41,17 +41,34 @@ def to_arrays(dataset: Dataset) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
 def from_arrays(meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Dataset:
     """The Dataset that `to_arrays` took apart, with the same digest."""
     parts = {name: _unpack(name, form, arrays) for name, form in meta["parts"].items()}
+    columns = {name: parts[f"column_{index}"] for index, name in enumerate(meta["columns"])}
+    feature_names = meta["feature_names"] if "feature_names" in meta else _named_by(columns, parts.get("features"))
     return Dataset(
         graph=Graph(directed=meta["directed"], **{name: parts[name] for name in _GRAPH_PARTS if name in parts}),
         card=Card(**meta["card"]),
-        columns={name: parts[f"column_{index}"] for index, name in enumerate(meta["columns"])},
+        columns=columns,
         kind_names=tuple(meta["kind_names"]),
         notes=tuple(meta["notes"]),
         how_read=meta.get("how_read", ""),
-        feature_names=tuple(meta.get("feature_names", ())),
+        feature_names=tuple(feature_names),
         side_names=tuple(meta.get("side_names", ())),
         **{name: parts[name] for name in _DATASET_PARTS if name in parts},
     )
+
+
+def _named_by(columns: Mapping[str, Any], features: Any) -> list[str]:
+    """Before 0.3.0, features were saved without their names. They are known where each is a column of numbers too."""
+    if not isinstance(features, np.ndarray) or features.ndim != 2 or features.shape[1] > len(columns):
+        return []
+
+    def gave(column: Any, feature: np.ndarray) -> bool:
+        if not isinstance(column, np.ndarray) or column.shape != feature.shape:
+            return False
+        known = np.isfinite(column)
+        return bool(known.any() and np.allclose(column[known], feature[known]))
+
+    names = [next((name for name in columns if gave(columns[name], each)), "") for each in features.T]
+    return names if all(names) else []
 
 
 def _pack(name: str, part: Any, arrays: dict[str, np.ndarray]) -> dict[str, Any]:
