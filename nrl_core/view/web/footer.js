@@ -9,6 +9,7 @@ export class Footer {
   legend = element("div", { className: "lv-legend" });
   /** The "tools" channel. Without it there is no Python to ask. */
   #tools = null;
+  #selection = null;
 
   /** `find` selects rows and brings them into view. */
   constructor(view, find) {
@@ -30,6 +31,9 @@ export class Footer {
   }
 
   draw(scene, selection) {
+    // The search's words would no longer describe a selection that was made elsewhere.
+    if (selection !== this.#selection && !this.search.input.matches(":focus")) this.search.clear();
+    this.#selection = selection;
     const isIsolated = this.#tools?.isolated;
     this.clearButton.hidden = !selection.length;
     setText(this.clearButton, `${count(selection.length)} selected ✕`);
