@@ -14,6 +14,7 @@ from nrl_core.runs.run import Run
 
 MOST_BRIDGES, MOST_DIFFERENCES = 50, 3
 HEIGHT = 248
+NARROW = {"No.": st.column_config.NumberColumn(width=38), "Size": st.column_config.NumberColumn(width=56)}
 
 
 def _described(profiler: Profiler, run: Run, grouping: Record) -> tuple[dict[str, list[object]], list[np.ndarray]]:
@@ -48,7 +49,7 @@ def table(findings: Findings, grouping: Record, word: str) -> None:
     columns, groups = session.kept(
         "groups", _described, analyses.profiler(session, findings.data), findings.run, grouping
     )
-    picking.table(findings, f"groups:{word}", columns, groups, HEIGHT)
+    picking.table(findings, f"groups:{word}", columns, groups, HEIGHT, NARROW)
     some = f"The {len(groups)} largest of {grouping.facts['k']:,}. " if len(groups) < grouping.facts["k"] else ""
     st.caption(f"{some}Click a {word} to select it; the Nodes tab then has its members and full profile.")
 

@@ -61,6 +61,8 @@ def _heat_map(findings: Findings, clusters: Record) -> None:
 def _colour_by_grouping(key: str) -> None:
     """The table's numbers mean nothing until the pictures have them."""
     page = session()
+    if page.choices.groups == st.session_state[key]:  # Streamlit may call this when nothing was chosen.
+        return
     page.choices.groups = st.session_state[key]
     page.choices.colour = colours.COMMUNITY if page.choices.groups else colours.CLUSTER
     page.edition += 1
