@@ -1,4 +1,4 @@
-"""Every reader, algorithm, projection, tab and export through the page, and a few of each on large graphs.
+"""Every reader, algorithm, projection, tab, tool and export through the page, and a few of each on large graphs.
 
 A wait runs from the click until the server has sent the last of its answer. `large_page` covers the routers.
 """
@@ -24,6 +24,8 @@ QUIET_SECONDS = 0.6
 LARGE = {"github": ["node2vec"], "dblp": ["node2vec"], "dense": [], "star": [], "dd": ["wl_kernel"]}
 """What to train on each. An upload trains node2vec as it opens."""
 EXPORTED = ("cora", "github")
+QUESTIONED = ("airports-europe", "github")
+"""The tools in the tabs are timed on a briefly trained GCN of each."""
 
 
 class Stopwatch:
@@ -105,6 +107,36 @@ def look_around(explorer: Explorer, watch: Stopwatch, name: str) -> None:
             watch.time(name, f"Exporting {label.split(chr(10))[-1]}", partial(download, page, index))
 
 
+def use_tools(explorer: Explorer, watch: Stopwatch, name: str) -> None:
+    page, hub = explorer.page, int(dataset(name).graph.degrees.argmax())
+
+    def click(*labels: str) -> None:
+        for label in labels:
+            watch.time(name, label, page.locator(".st-key-results").get_by_text(label, exact=True).first.click)
+
+    def clear_and_open(tab: str) -> None:
+        explorer.view.press("Escape")
+        explorer.tab(tab)
+        watch.quiet()
+
+    def pick_hub() -> None:
+        page.get_by_label("Find by name").fill(dataset(name).display_names[hub])
+        page.keyboard.press("Enter")
+
+    explorer.open(f"data={name}&algorithm=gcn&epochs=10")
+    clear_and_open("Nodes")
+    watch.time(name, "A lasso's table and profile", partial(explorer.lasso_left_half, "embedding"))
+    click("More like these")
+    clear_and_open("Clusters")
+    click("Leiden", "Bridges", "What do the vectors know?")
+    clear_and_open("Classes")
+    watch.time(name, "Why this node?", pick_hub)
+    watch.time(name, "Its best partners", partial(explorer.tab, "Links"))
+    clear_and_open("Links")
+    click("Embedding", "Held-out edges", "Reconstruction", "What if?")
+    watch.time(name, "One edge added", partial(explorer.press, "Accept predicted"))
+
+
 def survey(explorer: Explorer, watch: Stopwatch, name: str, folder: Path) -> None:
     if name == "cora":
         for ending in WRITERS:
@@ -119,8 +151,8 @@ def survey(explorer: Explorer, watch: Stopwatch, name: str, folder: Path) -> Non
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="*", default=["cora", "mutag", *LARGE])
-    names = parser.parse_args().data
+    parser.add_argument("parts", nargs="*", default=["cora", "mutag", *LARGE, "tools"], help="default: %(default)s")
+    names = parser.parse_args().parts
     expect.set_options(timeout=300_000)
     with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright, serving(Path(home)) as server:
         page = launch_chromium(playwright).new_page(viewport={"width": 1366, "height": 768})
@@ -129,7 +161,11 @@ def main() -> None:
         explorer.open()
         settle(server)
         for name in names:
-            survey(explorer, watch, name, Path(home))
+            if name == "tools":
+                for each in QUESTIONED:
+                    use_tools(explorer, watch, each)
+            else:
+                survey(explorer, watch, name, Path(home))
     print("\nThe longest waits:\n")
     for seconds, name, work in sorted(watch.waits, reverse=True)[:15]:
         print(f"| {name} | {work} | {seconds:.1f} s |")
