@@ -21,7 +21,6 @@ from nrl_core.base import cores
 from nrl_core.base.graph import Graph
 from nrl_core.datasets.edges import simple_adjacency
 from nrl_core.method import Inputs, Step
-from nrl_core.runs.experiment import one_blas_thread
 
 METHOD = Spectral()
 SIZES, EDGES_PER_NODE, REPEATS = (10_000, 100_000), 5, 3
@@ -61,7 +60,7 @@ def main() -> None:
     parser.add_argument("data", nargs="*", default=["dblp"], help="real graphs to solve as well")
     names = parser.parse_args().data
     cores.allow(lambda: 1)
-    with one_blas_thread():
+    with cores.one_blas_thread():
         small, large = (Graph(simple_adjacency(generate(size, EDGES_PER_NODE * size)[0], size)) for size in SIZES)
         ours(small, 1)
         (short, found), (long, _) = ours(small, REPEATS), ours(large, REPEATS)
