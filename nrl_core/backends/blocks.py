@@ -1,8 +1,8 @@
 """Torch on several cores, with results that do not depend on how many.
 
 Torch's own threads cut an operation by their number, which changes the order of its sums. Here a tall operation is cut
-into blocks of rows by its shape alone, and each block runs on one thread. `in_blocks` does so below autograd, so a
-model's code and its gradients need know nothing of it.
+into blocks of rows by its shape alone, and each block runs on one thread. `torch_in_blocks` does so below autograd, so
+a model's code and its gradients need know nothing of it.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -56,7 +56,7 @@ def side_by_side(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> li
 
 
 @contextmanager
-def in_blocks() -> Iterator[None]:
+def torch_in_blocks() -> Iterator[None]:
     with cores.one_blas_thread(), _BlockMode():
         yield
 

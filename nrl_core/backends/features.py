@@ -4,7 +4,8 @@ import numpy as np
 from scipy import linalg, sparse
 from threadpoolctl import threadpool_limits
 
-from nrl_core.backends.linalg import unit_rows
+from nrl_core.backends.linalg import BLOCK_ROWS, in_blocks, unit_rows
+from nrl_core.base.cores import side_by_side
 from nrl_core.base.graph import Graph, Matrix, as_csr
 
 WIDTH = 64
@@ -78,13 +79,39 @@ def _positions(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
     scale = sparse.diags_array(_inverse(np.sqrt(strengths + strengths.mean())))
     operator = as_csr(scale @ adjacency @ scale)
     basis = np.random.default_rng(seed).standard_normal((nodes, min(WIDTH, nodes // 2 + 2, nodes)), dtype=np.float32)
+    blocks = [(rows, operator[rows]) for rows in _row_blocks(nodes)]
+
+    def shifted_product(given: np.ndarray) -> np.ndarray:
+        """The shift favours positive eigenvalues, which mark communities."""
+        given, result = np.ascontiguousarray(given), np.empty(given.shape, np.float32)
+        side_by_side(lambda block: np.add(block[1] @ given, given[block[0]] / 2, out=result[block[0]]), blocks)
+        return result
+
     for _ in range(SWEEPS):
         for _ in range(4):
-            basis = operator @ basis + basis / 2  # The shift favours positive eigenvalues, which mark communities.
-        basis = linalg.qr(basis, mode="economic", check_finite=False)[0]
+            basis = shifted_product(basis)
+        basis = _orthonormal(basis)
     values, rotation = np.linalg.eigh(basis.T @ (operator @ basis))
     positions = basis @ rotation * (values - values[0])
     return np.where(strengths[:, None] > 0, positions, 0)
+
+
+def _row_blocks(rows: int) -> list[slice]:
+    return [slice(first, first + BLOCK_ROWS) for first in range(0, rows, BLOCK_ROWS)]
+
+
+def _orthonormal(columns: np.ndarray) -> np.ndarray:
+    """Cholesky QR is far quicker, but needs independent columns, which only a large graph is sure to give."""
+    if len(columns) <= BLOCK_ROWS:
+        return linalg.qr(columns, mode="economic", check_finite=False)[0]
+
+    def gram(rows: slice) -> np.ndarray:
+        block = columns[rows].astype(np.float64)
+        return block.T @ block
+
+    factor = linalg.cholesky(np.sum(side_by_side(gram, _row_blocks(len(columns))), axis=0))
+    inverse = linalg.inv(factor).astype(np.float32)
+    return in_blocks(lambda block: block @ inverse, columns)
 
 
 def _inverse(values: np.ndarray) -> np.ndarray:

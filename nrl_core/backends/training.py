@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.optim.adam import adam
 
-from nrl_core.backends.blocks import in_blocks, one_torch_thread
+from nrl_core.backends.blocks import one_torch_thread, torch_in_blocks
 from nrl_core.backends.device import CPU, CUDA, choose, device, using
 from nrl_core.base.graph import Graph
 from nrl_core.errors import TrainingError
@@ -174,7 +174,7 @@ def _reproducible(seed: int, stage: int, where: torch.device = CPU, graph: Graph
         # torch.manual_seed would also format a stack trace for each kind of device that is not in use.
         for generator in (torch.default_generator, *(torch.cuda.default_generators[card] for card in cards)):
             generator.manual_seed(int(np.random.SeedSequence([seed, stage]).generate_state(1)[0]))
-        with in_blocks() if is_tall else nullcontext():
+        with torch_in_blocks() if is_tall else nullcontext():
             yield
 
 

@@ -93,6 +93,6 @@ def test_operations_and_their_gradients_keep_their_meaning(operation, cut_small)
     rows = torch.randn(101, 8, generator=torch.Generator().manual_seed(0), requires_grad=True)
     expected, threads = evaluated(), torch.get_num_threads()
     cut_small()
-    with blocks.in_blocks():
+    with blocks.torch_in_blocks():
         torch.testing.assert_close(evaluated(), expected, rtol=1e-4, atol=1e-3)
     assert torch.get_num_threads() == threads

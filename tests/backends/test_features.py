@@ -36,7 +36,8 @@ def test_constant_features_count_as_none():
 
 
 @pytest.mark.parametrize(
-    ("groups", "size", "inside", "between"), [(4, 100, 0.06, 0.003), (3, 60, 0.6, 0.2), (30, 15, 0.6, 0.002)]
+    ("groups", "size", "inside", "between"),
+    [(4, 100, 0.06, 0.003), (3, 60, 0.6, 0.2), (30, 15, 0.6, 0.002), (9, 500, 0.02, 0.0003)],
 )
 def test_structural_features_find_communities(groups, size, inside, between):
     features = structural(adjacency_of(nx.planted_partition_graph(groups, size, inside, between, seed=0)), 0)
