@@ -14,7 +14,7 @@ from typing import Any
 
 import numba
 from numba import njit as plain_njit
-from numba.core import caching, typeinfer
+from numba.core import caching, codegen, typeinfer
 from numba.core.cgutils import get_item_pointer, get_or_insert_function, pack_array, unpack_tuple
 
 from nrl_core.version import VERSION
@@ -27,6 +27,7 @@ __all__ = [
     "lazy_kernels",
     "njit",
     "pack_array",
+    "processor_features",
     "unpack_tuple",
 ]
 
@@ -64,6 +65,12 @@ def _cache_for(function: Callable[..., Any]) -> Any:
         return ForgivingCache(function)
     except RuntimeError:  # neither the installation nor the user's cache folder can be written
         return caching.NullCache()
+
+
+def processor_features() -> list[str]:
+    """Those that kernels are compiled for, and cached under, such as "+avx2"."""
+    chosen = numba.config.CPU_FEATURES
+    return str(codegen.get_host_cpu_features() if chosen is None else chosen).split(",")
 
 
 def files_in_use() -> set[Path]:

@@ -20,23 +20,28 @@ LANES = 16
 TILE = 6
 """Vectors in a tile: a positive and the usual five negatives."""
 HALF = LANES // 2
+NARROW = LANES if "+avx512f" in jit.processor_features() else HALF
+"""Floats in a narrow vector. Two tiles of them fit the processor's registers; wider ones would spill into memory."""
 
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INT = ir.IntType(32)
+
+
+def _vector(lanes: int) -> Any:
+    return ir.VectorType(ir.FloatType(), lanes)
 
 
 class SimdVectors(types.Type):
     """One vector or a tile of them. Arithmetic is lane by lane, and repeats a scalar or a lone vector to fit."""
 
-    def __init__(self, count: int) -> None:
-        self.count = count
-        super().__init__(f"Vectors({count})")
+    def __init__(self, count: int, lanes: int = LANES) -> None:
+        self.count, self.lanes = count, lanes
+        super().__init__(f"Vectors({count}, {lanes})")
 
 
 @register_model(SimdVectors)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: SimdVectors) -> None:
-        super().__init__(manager, kind, ir.ArrayType(_VECTOR, kind.count))
+        super().__init__(manager, kind, ir.ArrayType(_vector(kind.lanes), kind.count))
 
 
 class _Emitter:
@@ -44,13 +49,15 @@ class _Emitter:
 
     def __init__(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
         self.context, self.builder, self.kinds, self.values = context, builder, signature.args, values
+        self.lanes = _lanes(*signature.args, signature.return_type)
+        self.vector = _vector(self.lanes)
 
     def shuffle(self, first: Any, second: Any, lanes: list[int]) -> Any:
-        return self.builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INT, LANES), lanes))
+        return self.builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INT, len(lanes)), lanes))
 
     def repeat(self, scalar: Any) -> Any:
-        vector = self.builder.insert_element(_VECTOR(None), scalar, _INT(0))
-        return self.shuffle(vector, vector, [0] * LANES)
+        vector = self.builder.insert_element(self.vector(None), scalar, _INT(0))
+        return self.shuffle(vector, vector, [0] * self.lanes)
 
     def vectors(self, argument: int, count: int) -> list[Any]:
         kind, value = self.kinds[argument], self.values[argument]
@@ -58,7 +65,7 @@ class _Emitter:
             return [self.builder.extract_value(value, index % kind.count) for index in range(count)]
         return [self.repeat(self.context.cast(self.builder, value, kind, types.float32))] * count
 
-    def addresses(self, kind: Any = _VECTOR, shift: int = 0) -> list[Any]:
+    def addresses(self, kind: Any = None, shift: int = 0) -> list[Any]:
         """Where the first three arguments point: a matrix, a row or a tuple of rows, and a column."""
         context, builder = self.context, self.builder
         matrix = context.make_array(self.kinds[0])(context, builder, self.values[0])
@@ -68,7 +75,7 @@ class _Emitter:
         column = context.cast(builder, self.values[2], self.kinds[2], types.intp)
         column = builder.add(column, column.type(shift))
         places = [jit.get_item_pointer(context, builder, self.kinds[0], matrix, [row, column]) for row in rows]
-        return [builder.bitcast(place, kind.as_pointer()) for place in places]
+        return [builder.bitcast(place, (kind or self.vector).as_pointer()) for place in places]
 
     def add(self, first: Any, second: Any) -> Any:
         return self.builder.fadd(first, second, flags=["contract"])
@@ -86,19 +93,29 @@ def _count(kind: Any) -> int:
     return getattr(kind, "count", 1)
 
 
+def _lanes(*kinds: Any) -> int:
+    return next((kind.lanes for kind in kinds if isinstance(kind, SimdVectors)), LANES)
+
+
+def _loaded(code: _Emitter) -> Any:
+    return [code.builder.load(address, align=4) for address in code.addresses()]
+
+
 @intrinsic
 def zero_tile(_: Any) -> Any:
-    return _operation(SimdVectors(TILE), (), lambda _: [_VECTOR(None)] * TILE)
+    """Of narrow vectors."""
+    return _operation(SimdVectors(TILE, NARROW), (), lambda code: [code.vector(None)] * TILE)
 
 
 @intrinsic
 def load(_: Any, matrix: Any, rows: Any, column: Any) -> Any:
     """The vector that starts at a column of a row, or the tile for a tuple of rows."""
+    return _operation(SimdVectors(_count(rows)), (matrix, rows, column), _loaded)
 
-    def emit(code: _Emitter) -> Any:
-        return [code.builder.load(address, align=4) for address in code.addresses()]
 
-    return _operation(SimdVectors(_count(rows)), (matrix, rows, column), emit)
+@intrinsic
+def load_narrow(_: Any, matrix: Any, rows: Any, column: Any) -> Any:
+    return _operation(SimdVectors(_count(rows), NARROW), (matrix, rows, column), _loaded)
 
 
 @intrinsic
@@ -121,13 +138,30 @@ def add_to(_: Any, matrix: Any, rows: Any, column: Any, vectors: Any) -> Any:
 
 
 @intrinsic
+def add_products(_: Any, matrix: Any, rows: Any, column: Any, sums: Any, vectors: Any) -> Any:
+    """sums[i] + tile * vectors[i], for the narrow tile at a column. Its vectors pass through one register in turn."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        code = _Emitter(context, builder, signature, values)
+        tiles = [jit.unpack_tuple(builder, each) for each in jit.unpack_tuple(builder, values[3])]
+        factors = [builder.extract_value(each, 0) for each in jit.unpack_tuple(builder, values[4])]
+        for place, address in enumerate(code.addresses(_vector(NARROW))):
+            loaded = builder.load(address, align=4)
+            for tile, factor in zip(tiles, factors, strict=True):
+                tile[place] = code.add(tile[place], builder.fmul(loaded, factor, flags=["contract"]))
+        return jit.pack_array(builder, [jit.pack_array(builder, tile) for tile in tiles])
+
+    return sums(matrix, rows, column, sums, vectors), generate
+
+
+@intrinsic
 def spread(_: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """A tile whose vector i has matrix[row, column + i] in every lane."""
+    """A tile whose narrow vector i has matrix[row, column + i] in every lane."""
 
     def emit(code: _Emitter) -> Any:
         return [code.repeat(code.builder.load(code.addresses(ir.FloatType(), shift)[0])) for shift in range(TILE)]
 
-    return _operation(SimdVectors(TILE), (matrix, row, column), emit)
+    return _operation(SimdVectors(TILE, NARROW), (matrix, row, column), emit)
 
 
 @intrinsic
@@ -146,7 +180,7 @@ def prefetch(_: Any, matrix: Any, rows: Any, column: Any) -> Any:
 @intrinsic
 def fold(_: Any, tile: Any) -> Any:
     """The sum of a tile's vectors."""
-    return _operation(SimdVectors(1), (tile,), lambda code: [reduce(code.add, code.vectors(0, TILE))])
+    return _operation(SimdVectors(1, tile.lanes), (tile,), lambda code: [reduce(code.add, code.vectors(0, TILE))])
 
 
 @intrinsic
@@ -178,14 +212,14 @@ def totals(_: Any, first: Any, second: Any) -> Any:
     """The sum over the lanes of each vector: one tile's from lane 0, the other's from lane HALF, and zeros between."""
 
     def emit(code: _Emitter) -> Any:
-        padding = [_VECTOR(None)] * (HALF - TILE)
+        padding, lanes = [code.vector(None)] * (HALF - TILE), code.lanes
         vectors = code.vectors(0, TILE) + padding + code.vectors(1, TILE) + padding
-        for bit in (1 << power for power in range(LANES.bit_length() - 1)):
-            kept = [lane + LANES if lane & bit else lane for lane in range(LANES)]
-            swapped = [(lane ^ bit) + LANES if lane & bit else lane ^ bit for lane in range(LANES)]
+        for bit in (1 << power for power in range(lanes.bit_length() - 1)):
+            kept = [lane + lanes if lane & bit else lane for lane in range(lanes)]
+            swapped = [(lane ^ bit) + lanes if lane & bit else lane ^ bit for lane in range(lanes)]
             pairs = zip(vectors[::2], vectors[1::2], strict=True)
             vectors = [code.add(code.shuffle(a, b, kept), code.shuffle(a, b, swapped)) for a, b in pairs]
-        return vectors
+        return [code.shuffle(vectors[0], vectors[-1], list(range(LANES)))]
 
     return _operation(SimdVectors(1), (first, second), emit)
 
@@ -210,7 +244,7 @@ def _define_arithmetic(symbols: tuple[Any, ...], instruction: str) -> None:
             pairs = zip(code.vectors(0, count), code.vectors(1, count), strict=True)
             return [getattr(code.builder, instruction)(a, b, flags=["contract"]) for a, b in pairs]
 
-        return _operation(SimdVectors(count), (left, right), emit)
+        return _operation(SimdVectors(count, _lanes(left, right)), (left, right), emit)
 
     def implementation(left, right):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
         if isinstance(left, SimdVectors) or isinstance(right, SimdVectors):

@@ -9,7 +9,7 @@ from nrl_core.backends import simd
 from nrl_core.backends.jit import inlined, njit
 from nrl_core.backends.random_walks import END
 from nrl_core.backends.sampling import uniform
-from nrl_core.backends.simd import HALF, LANES, TILE
+from nrl_core.backends.simd import HALF, LANES, NARROW, TILE
 
 MAX_RATE = 0.2
 """A node that occurs several times in a window gets that many times the learning rate, up to this cap."""
@@ -46,22 +46,22 @@ def _descend(
     for index in range(0, count, 2):
         other = min(index + 1, count - 1)
         first, second = simd.zero_tile(), simd.zero_tile()
-        for column in range(0, width, LANES):
-            targets = simd.load(outputs, tile, column)
-            first += targets * simd.load(inputs, rows[index], column)
-            second += targets * simd.load(inputs, rows[other], column)
+        for column in range(0, width, NARROW):
+            pair = simd.load_narrow(inputs, rows[index], column), simd.load_narrow(inputs, rows[other], column)
+            first, second = simd.add_products(outputs, tile, column, (first, second), pair)
         simd.store(work, _SCORES, index * HALF, simd.totals(first, second))
     for index in range(0, count, 2):
         # sign · σ(-sign · score), written so that a sign of 0 gives 0.
         errors = signs * (0.5 - signs * 0.5 * _tanh(simd.load(work, _SCORES, index * HALF) * 0.5))
         simd.store(work, _ERRORS, index * HALF, errors * simd.halves(rates[index], rates[index + 1]))
-    for column in range(0, width, LANES):
-        targets, change = simd.load(outputs, tile, column), simd.zero_tile()
-        simd.prefetch(outputs, later_tile, column)
-        for index in range(len(later_rows)):
-            simd.prefetch(inputs, later_rows[index], column)
+    for column in range(0, width, NARROW):
+        targets, change = simd.load_narrow(outputs, tile, column), simd.zero_tile()
+        if column % LANES == 0:
+            simd.prefetch(outputs, later_tile, column)
+            for index in range(len(later_rows)):
+                simd.prefetch(inputs, later_rows[index], column)
         for index in range(count):
-            errors, vector = simd.spread(work, _ERRORS, index * HALF), simd.load(inputs, rows[index], column)
+            errors, vector = simd.spread(work, _ERRORS, index * HALF), simd.load_narrow(inputs, rows[index], column)
             change += errors * vector
             simd.store(inputs, rows[index], column, vector + simd.fold(errors * targets))
         simd.add_to(outputs, tile, column, change)
