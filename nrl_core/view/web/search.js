@@ -54,6 +54,9 @@ export function searchBox(getNames, select, ask = () => false) {
     input.value = terms.join("; ");
     search();
   };
-  const clear = () => report((input.value = ""));
+  const clear = () => {
+    list.replaceChildren(); // While it has options, Chromium keeps room for an arrow and cuts the placeholder.
+    report((input.value = ""));
+  };
   return Object.assign(element("span", { className: "lv-search" }, input, list, output), { input, report, clear });
 }
