@@ -1,5 +1,7 @@
 """How much memory this process may use, which in a container is less than the machine has."""
 
+import ctypes
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,6 +22,12 @@ def _container() -> tuple[float, float]:
             cached = dict(zip(counts[::2], counts[1::2], strict=True))[cache]
             return most, most - int((CGROUP / use).read_text()) + int(cached)
     return float("inf"), float("inf")
+
+
+def return_freed() -> None:
+    """glibc keeps freed arrays of up to 32 MB for itself. After a million-node file they add up to half a gigabyte."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(ctypes.c_size_t(0))
 
 
 def total() -> int:
