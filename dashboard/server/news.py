@@ -62,6 +62,7 @@ class Watch:
     """From one look to the next."""
     alarm: Alarm | None = None
     """Rings when awaited work ends, so that the page need not wait for the next look."""
+    was_asked: bool = False
     token: str = field(default_factory=lambda: secrets.token_hex(16))
     lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -112,7 +113,9 @@ def _look(token: str) -> Response:
 async def _serve(request: Request) -> Response:
     token = request.path_params["token"]
     if (watch := _watches.get(token)) and watch.alarm:
-        await watch.alarm.wait(HOLD_SECONDS)
+        # By the time that the browser has drawn the page and first asks, a frame is likely to be there.
+        await watch.alarm.wait(HOLD_SECONDS if watch.was_asked else 0)
+        watch.was_asked = True
     return await asyncio.to_thread(_look, token)
 
 
