@@ -3,6 +3,8 @@
 import asyncio
 import gc
 
+from nrl_core.base import memory
+
 COLLECTING_SECONDS = 10
 
 
@@ -11,3 +13,4 @@ async def collect_garbage() -> None:
     while True:
         await asyncio.sleep(COLLECTING_SECONDS)
         gc.collect()
+        memory.return_freed()
