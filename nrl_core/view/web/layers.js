@@ -159,8 +159,8 @@ export function paintLit(context, frame, lit, sets, allRoutes) {
   if (!isRoomy) strokeRoutes(context, routes, theme);
   paintEnds(context, frame, routes);
   paint.nodes(context, screen, lit.rows, style, chosenRadius, theme);
-  const candidates = lit.rows.length > paint.CROWD ? ranked(scene, style).falling.filter((row) => lit.touches(row, row)) : lit.rows;
-  const chosen = paint.firstVisible(screen, candidates, paint.CROWD);
+  const candidates = lit.rows.length > paint.CROWD ? ranked(scene, style).falling : lit.rows;
+  const chosen = paint.firstVisible(screen, candidates, paint.CROWD, (row) => candidates === lit.rows || lit.touches(row, row));
   if (lit.rows.length <= MOST_RINGED) {
     paint.rings(context, screen, chosen, (row) => chosenRadius(row) + 1.5, lit.isLink ? (routes[0]?.set.colour ?? theme.link) : theme.text, 1.8, style);
   }

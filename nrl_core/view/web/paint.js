@@ -136,10 +136,10 @@ export function visibleRows(screen, rows, most) {
   return found;
 }
 
-/** The first so many of the rows that are in view. */
-export function firstVisible(screen, rows, most) {
+/** The first so many of the wanted rows that are in view. */
+export function firstVisible(screen, rows, most, isWanted = () => true) {
   const found = [];
-  for (let at = 0; at < rows.length && found.length < most; at++) if (isVisible(screen, rows[at])) found.push(rows[at]);
+  for (let at = 0; at < rows.length && found.length < most; at++) if (isVisible(screen, rows[at]) && isWanted(rows[at])) found.push(rows[at]);
   return found;
 }
 
