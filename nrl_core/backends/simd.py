@@ -108,6 +108,11 @@ def zero_tile(_: Any) -> Any:
 
 
 @intrinsic
+def zero_half(_: Any) -> Any:
+    return _operation(SimdVectors(1, HALF), (), lambda code: [code.vector(None)])
+
+
+@intrinsic
 def load(_: Any, matrix: Any, rows: Any, column: Any) -> Any:
     """The vector that starts at a column of a row, or the tile for a tuple of rows."""
     return _operation(SimdVectors(_count(rows)), (matrix, rows, column), _loaded)
@@ -116,6 +121,11 @@ def load(_: Any, matrix: Any, rows: Any, column: Any) -> Any:
 @intrinsic
 def load_narrow(_: Any, matrix: Any, rows: Any, column: Any) -> Any:
     return _operation(SimdVectors(_count(rows), NARROW), (matrix, rows, column), _loaded)
+
+
+@intrinsic
+def load_half(_: Any, matrix: Any, rows: Any, column: Any) -> Any:
+    return _operation(SimdVectors(_count(rows), HALF), (matrix, rows, column), _loaded)
 
 
 @intrinsic
@@ -232,7 +242,7 @@ def clip(_: Any, vector: Any, low: Any, high: Any) -> Any:
             value = builder.select(builder.fcmp_ordered(comparison, value, limit), value, limit)
         return [value]
 
-    return _operation(SimdVectors(1), (vector, low, high), emit)
+    return _operation(SimdVectors(1, vector.lanes), (vector, low, high), emit)
 
 
 def _define_arithmetic(symbols: tuple[Any, ...], instruction: str) -> None:

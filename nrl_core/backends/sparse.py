@@ -95,8 +95,16 @@ class Sparse:
         assert self.features is not None
         return self.pattern.reduce(self.features, "sum", self.values)
 
+    def transposed_times(self, dense: Tensor) -> Tensor:
+        """A few columns are scattered sooner than a large matrix is transposed, and a sample is used only once."""
+        if len(self.pattern.blocks) == 1 or dense.shape[1] >= LEAST_WIDTH_IN_BLOCKS:
+            return self._transposed @ dense
+        matrix = self.pattern.matrix
+        transposed = sparse.csc_array((self.values.numpy(), matrix.indices, matrix.indptr), matrix.shape[::-1])
+        return torch.from_numpy(transposed @ dense.numpy(force=True))
+
     @cached_property
-    def transposed(self) -> "Sparse":
+    def _transposed(self) -> "Sparse":
         pattern, places = self.pattern.transposed
         return Sparse(pattern, self.values.index_select(0, places))
 
@@ -120,7 +128,7 @@ class _Product(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return context.matrix.transposed @ gradient, None
+        return context.matrix.transposed_times(gradient), None
 
 
 def affine(H: Rows, W: Tensor, b: Tensor) -> Tensor:

@@ -16,14 +16,17 @@ from torch.nn.utils.rnn import pack_padded_sequence
 
 from nrl_core.algorithms.neural.shared.layers import Dense, Layer, glorot, own_part
 from nrl_core.algorithms.neural.shared.network import BasicGNN, Stacking
-from nrl_core.algorithms.neural.shared.operators import Sampler, sample
+from nrl_core.algorithms.neural.shared.operators import Sampler, partial_shuffle, sample
+from nrl_core.backends.jit import njit
 from nrl_core.backends.sparse import Rows, Sparse, affine, convolve, tensor
 
 LSTM_WIDTH = 32
 
+_shuffle = njit(cache=True)(partial_shuffle)
 
-def _random() -> np.random.Generator:
-    return np.random.default_rng(int(torch.randint(2**62, ())))
+
+def _drawn(sampler: Sampler) -> Sparse:
+    return Sparse.of(sampler.draw(np.random.default_rng(int(torch.randint(2**62, ()))), _shuffle))
 
 
 class SageLayer(Layer):
@@ -45,9 +48,9 @@ class SageLayer(Layer):
 
     def sampled(self, edges: Sparse) -> Sparse:
         """Step 1, as the matrix of the mean over N(v). After training every neighbour is heard."""
-        if not self.training or not (sampler := self.sampler(edges)).steps:
+        if not self.training or not (sampler := self.sampler(edges)).swaps.size:
             return edges
-        return Sparse.of(sampler.draw(_random()))
+        return _drawn(sampler)
 
     def sampler(self, edges: Sparse) -> Sampler:
         if edges not in self.samplers:
@@ -70,7 +73,7 @@ class JoinedFeatures:
 
     def drawn(self) -> Tensor:
         if len(self.hubs):
-            self.rows[self.hubs, self.features.shape[1] :] = Sparse.of(self.sampler.draw(_random())) @ self.features
+            self.rows[self.hubs, self.features.shape[1] :] = _drawn(self.sampler) @ self.features
         return self.rows
 
 

@@ -1,5 +1,7 @@
 """The sparse matrices by which layers aggregate. Free of torch, so that the dashboard's server can show it."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
@@ -38,23 +40,28 @@ def sample(matrix: sparse.csr_array, most: int) -> sparse.csr_array:
     return sparse.csr_array((1 / drawn[rows], matrix.indices[places], starts), matrix.shape)
 
 
+def partial_shuffle(listed: np.ndarray, drawn: np.ndarray, swaps: np.ndarray, uniform: np.ndarray) -> None:
+    """The first steps of a Fisher–Yates shuffle of each row. Training runs it compiled."""
+    for swap in range(len(swaps)):
+        first, place, left = swaps[swap, 0], swaps[swap, 1], swaps[swap, 2]
+        chosen = first + int(uniform[swap] * left)
+        listed[chosen], listed[first] = listed[first], listed[chosen]
+        drawn[place] = listed[first]
+
+
 class Sampler:
     """Draws the mean over up to `most` distinct entries of each row. Unless order matters, only hubs need a draw."""
 
     def __init__(self, matrix: sparse.csr_array, most: int, *, in_random_order: bool = False) -> None:
-        self.matrix, self.mean, self.listed = matrix, as_csr(sample(matrix, most)), matrix.indices.copy()
+        self.mean, self.listed = as_csr(sample(matrix, most)), matrix.indices.astype(np.int32)
         counts = np.diff(matrix.indptr)
-        rows, self.steps = np.flatnonzero(counts > (1 if in_random_order else most)), []
-        for step in range(most):
-            if len(rows := rows[counts[rows] > step]):
-                places = (np.int64(step) + each.indptr[rows] for each in (matrix, self.mean))
-                self.steps.append((*places, counts[rows] - step))
+        shuffled = np.flatnonzero(counts > (1 if in_random_order else most))
+        step, at = np.nonzero(np.arange(most)[:, None] < counts[shuffled])
+        row = shuffled[at]
+        swaps = matrix.indptr[row] + step, self.mean.indptr[row] + step, counts[row] - step
+        self.swaps = np.column_stack(swaps).astype(np.int32)
 
-    def draw(self, random: np.random.Generator) -> sparse.csr_array:
-        """The first steps of a Fisher–Yates shuffle, on all the rows at once. It goes on from the last draw's order."""
-        listed, drawn = self.listed, self.mean.indices.copy()
-        for first, place, left in self.steps:
-            chosen = first + (random.random(len(left)) * left).astype(np.int64)
-            drawn[place] = taken = listed[chosen]
-            listed[chosen], listed[first] = listed[first], taken
+    def draw(self, random: np.random.Generator, shuffle: Callable[..., None] = partial_shuffle) -> sparse.csr_array:
+        drawn = self.mean.indices.copy()
+        shuffle(self.listed, drawn, self.swaps, random.random(len(self.swaps)))
         return sparse.csr_array((self.mean.data, drawn, self.mean.indptr), self.mean.shape)
