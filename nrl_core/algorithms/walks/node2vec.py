@@ -37,7 +37,7 @@ class Node2Vec(WalkMethod):
     The walks are exact for any p and q. They follow weights and direction, and need no table per pair of edges.
     A walk ends at a node with no way out. An isolated node is in no pair, so its vector means nothing.
 
-    Adding the context vectors scores about a point higher. From 4,096 nodes on, training runs on several cores, and
+    Adding the context vectors scores about a point higher. From 2,048 nodes on, training runs on several cores, and
     above 40,000 the default walks are fewer and shorter.
 
     The preset `wide_window` suits sparse graphs such as citations, and `many_close_pairs` dense ones with hubs.

@@ -23,7 +23,7 @@ EXTRA_PASSES = Departure(
     "there is enough to learn from."
 )
 IN_PARTS = Departure(
-    "From 4,096 nodes on, the nodes are dealt at random into 2 to 16 parts, so that several cores give the same result "
+    "From 2,048 nodes on, the nodes are dealt at random into 2 to 16 parts, so that several cores give the same result "
     "as one. Skip-gram then tells a node from the others of its part, not from all."
 )
 

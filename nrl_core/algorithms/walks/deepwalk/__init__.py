@@ -22,7 +22,7 @@ class DeepWalk(WalkMethod):
     negative sampling this is node2vec at p = q = 1, without its added context vectors. CBOW separates communities much
     less well than skip-gram does, above all with the tree.
 
-    The preset `wide_window` suits sparse graphs such as citations. From 4,096 nodes on, skip-gram runs on several
+    The preset `wide_window` suits sparse graphs such as citations. From 2,048 nodes on, skip-gram runs on several
     cores, and each part of the nodes has a tree of its own. Above 40,000 nodes the default walks are fewer and shorter.
     """
 

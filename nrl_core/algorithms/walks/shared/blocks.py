@@ -25,7 +25,7 @@ from nrl_core.base.cores import side_by_side
 
 BLOCK_GROUPS = 4096
 """About a millisecond of work: enough to be worth handing to a thread."""
-FEWEST_NODES, NODES_PER_PART, MOST_PARTS = 4096, 1024, 16
+FEWEST_NODES, NODES_PER_PART, MOST_PARTS = 2048, 1024, 16
 MOST_WAITING_GROUPS = 5_000_000
 """Each node has a group waiting for each part, of 64 bytes."""
 FEWEST_FILLS = 8
