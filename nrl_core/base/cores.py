@@ -1,7 +1,7 @@
 """Spreads pieces of work over the cores that this process may use. No result may depend on how many those are."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar
@@ -49,8 +49,9 @@ def side_by_side(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> li
                 return
             results[index] = work(piece)
 
-    helpers = [_threads().submit(drain) for _ in range(min(available(), len(waiting)) - 1)]
+    helpers: list[Future[None]] = []
     try:
+        helpers.extend(_started(drain) for _ in range(min(available(), len(waiting)) - 1))
         drain()
     finally:
         waiting.clear()
@@ -59,6 +60,13 @@ def side_by_side(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> li
             if not helper.cancel():
                 helper.result()
     return [results[index] for index in sorted(results)]
+
+
+def _started(work: Callable[[], None]) -> Future[None]:
+    try:
+        return _threads().submit(work)
+    except RuntimeError as error:  # There is no room for a new thread's stack.
+        raise MemoryError(str(error)) from error
 
 
 @cache

@@ -108,7 +108,7 @@ def test_hubs_sinks_and_lone_nodes_stay_bounded_in_blocks(name, shape):
 
 def test_too_little_training_to_fill_the_groups_is_done_in_turn():
     assert [count_parts(100_000, pairs, 10) for pairs in (20, 300, 9000)] == [1, 2, 16]
-    assert count_parts(2708, 9000, 10) == 1
+    assert [count_parts(nodes, 9000, 10) for nodes in (2047, 2048)] == [1, 2]
 
 
 @pytest.mark.parametrize("name", ["node2vec", "deepwalk", "line", "mean_node2vec"])
