@@ -30,7 +30,7 @@ def compare(name: str) -> None:
         return grakel.WeisfeilerLehman(n_iter=ROUNDS, normalize=True).fit_transform(members)
 
     def matrix(seed: int) -> np.ndarray:
-        return method.comparison.gram(method.comparison.rescale(deque(method.stages(graph, seed), 1)[0].features))
+        return method.similarity.gram(method.similarity.rescale(deque(method.stages(graph, seed), 1)[0].features))
 
     def with_pictures(seed: int) -> np.ndarray:
         return deque(method.steps(Inputs(graph), seed), 1)[0].gram

@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from nrl_core.backends.blocks import BLOCK_VALUES, empty, side_by_side
-from nrl_core.backends.device import device
+from nrl_core.backends.device import device, using
 from nrl_core.base.graph import Matrix
 
 BLOCK_WORK, ROW_WORK = 50_000, 4
@@ -42,7 +42,8 @@ class Pattern:
         matrix = self.matrix
         places = sparse.csr_array((np.arange(matrix.nnz, dtype=np.int32), matrix.indices, matrix.indptr), matrix.shape)
         flipped = places.T.tocsr()
-        return Pattern(flipped), tensor(flipped.data)
+        with using(self.starts.device):  # A GPU's gradients are found on a thread of torch's own.
+            return Pattern(flipped), tensor(flipped.data)
 
     @cached_property
     def blocks(self) -> list[tuple[slice, slice]]:

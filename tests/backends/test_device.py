@@ -1,12 +1,16 @@
 """Choosing the device and falling back to the CPU, with a simulated card; and a container's memory."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 import torch
 
 import nrl_core as nrl
 from nrl_core.backends import device, training
+from nrl_core.backends.sparse import Pattern
 from nrl_core.base import memory
+from nrl_core.base.graph import as_csr
 from nrl_core.method import Inputs, Step
 
 
@@ -53,3 +57,11 @@ def test_a_containers_limit_counts_and_its_file_cache_does_not(tmp_path, monkeyp
     assert (memory.total(), memory.available()) == (1000, 500)
     (tmp_path / "memory.max").write_text("max")
     assert memory.total() > 10**8
+
+
+def test_a_transpose_stays_on_its_device_when_another_thread_asks_for_it():
+    with device.using(torch.device("meta")):
+        pattern = Pattern(as_csr(np.eye(3)))
+    with ThreadPoolExecutor(1) as thread:
+        transposed, places = thread.submit(lambda: pattern.transposed).result()
+    assert transposed.columns.is_meta and places.is_meta

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from nrl_core.algorithms.pooling.diffpool.kernels import FusedBalancing
 from nrl_core.algorithms.pooling.shared.batch import GraphBatch
 from nrl_core.algorithms.pooling.shared.layers import BatchNorm, Encoded, GraphEncoder
 from nrl_core.backends.sparse import Sparse, tensor
@@ -57,8 +58,7 @@ class DiffPoolEncoder(GraphEncoder):
         # The input graphs are sparse and differ in size, so the batch takes the products graph by graph.
         Z = self.gnn_embed[0](batch.convolution, batch.features)
         logits = self.gnn_pool[0](batch.convolution, batch.features)
-        logits = balanced(logits, self.rounds, lambda S: batch.graph_means(S).clamp(max=ENOUGH_USE))
-        S, L_E = softmax_and_entropy(logits)
+        S, L_E = softmax_and_entropy(balanced_by_graph(logits, self.rounds, batch))
         readouts = [batch.readout(Z, self.readout)]
         X, A, StS = batch.products(S, Z, batch.neighbour_sum @ S, S)
         levels = [Level(S, X, A, StS, L_E)]
@@ -118,6 +118,13 @@ def balanced(logits: Tensor, rounds: int, use: Callable[[Tensor], Tensor]) -> Te
     for _ in range(rounds):
         logits = logits - (use(logits.softmax(dim=-1)) + LEAST_USE).log()
     return logits
+
+
+def balanced_by_graph(logits: Tensor, rounds: int, batch: GraphBatch) -> Tensor:
+    """For the input graphs. On a CPU, a kernel takes the same steps."""
+    if rounds and logits.is_cpu:
+        return logits + batch.per_node(FusedBalancing.apply(logits, batch.offsets, rounds, ENOUGH_USE, LEAST_USE))
+    return balanced(logits, rounds, lambda S: batch.graph_means(S).clamp(max=ENOUGH_USE))
 
 
 def softmax_and_entropy(logits: Tensor) -> tuple[Tensor, Tensor]:

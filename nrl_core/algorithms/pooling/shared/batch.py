@@ -72,7 +72,11 @@ class GraphBatch:
 
     def graph_means(self, states: Tensor) -> Tensor:
         """For each node, the mean of its graph's rows."""
-        return self._owner @ self.readout(states, "mean")
+        return self.per_node(self.readout(states, "mean"))
+
+    def per_node(self, rows: Tensor) -> Tensor:
+        """For each node, its graph's row."""
+        return self._owner @ rows
 
     def ranks(self, scores: Tensor) -> np.ndarray:
         """Each node's place in its graph, from 0 for the highest score."""
