@@ -7,13 +7,13 @@ from nrl_core.base.cores import side_by_side
 
 GAP = 0.5
 CONTACTS = 6
-BLOCK_POINTS = 10_000
+BLOCK_POINTS, SORTED_POINTS = 1_250, 10_000
 
 
 def spaced(points: np.ndarray, rounds: int, radii: np.ndarray | float = GAP / 2) -> np.ndarray:
     """The points, pushed apart where discs of these radii would overlap. The larger disc of two gives way less."""
     # Searches for points that lie together run through the same memory, and so twice as fast.
-    order = KDTree(points, balanced_tree=False).indices if len(points) > BLOCK_POINTS else np.arange(len(points))
+    order = KDTree(points, balanced_tree=False).indices if len(points) > SORTED_POINTS else np.arange(len(points))
     points, radii = points[order], np.broadcast_to(radii, len(points))[order]
     spots = points[:, 0] + 1j * points[:, 1]
     for _ in range(rounds):
