@@ -158,7 +158,7 @@ def _gather(
             heard = simd.halves(0.0, 0.0)
             for edge in range(_index(starts[row]), _index(starts[row + 1])):
                 _fetch_ahead(rows, columns, edge, column)
-                at = edge
+                at = _index(edge)
                 if places is not None:
                     _fetch_ahead(shares, places, edge, left)
                     at = _index(places[edge])
