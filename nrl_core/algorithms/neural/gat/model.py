@@ -5,7 +5,7 @@
 3. α_vu = softmax of e_vu over v's neighbours and v itself (Eq. 2).
 4. h'_v = ELU(Σ_u α_vu W h_u) (Eq. 4), and the heads are laid side by side (Eq. 5).
 
-On a CPU, `kernels.attend_fused` takes steps 2 to 4 in one pass; `attend` below is the same thing written out.
+On a CPU, `kernels.attend_fused` takes steps 2 to 4 in kernels; `attend` below is the same thing written out.
 """
 
 import torch
